@@ -1,0 +1,1 @@
+"""What can happen: the events that a ledger stores, a module per subject."""

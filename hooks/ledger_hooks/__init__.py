@@ -1,0 +1,1 @@
+"""The git hook scripts and their installer."""

@@ -1,0 +1,1 @@
+"""An event-sourced ledger kept in git."""

@@ -1,0 +1,1 @@
+"""`Ledger` and its namespaces, one per subject."""

@@ -1,0 +1,1 @@
+"""Disposable snapshots of the state and the history."""

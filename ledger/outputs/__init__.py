@@ -1,0 +1,1 @@
+"""Writes derived files: tracker/, the report and exports."""

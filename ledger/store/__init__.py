@@ -1,0 +1,1 @@
+"""Git: commits, locks, history, the guard and sync. Knows no subject."""

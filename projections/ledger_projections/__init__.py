@@ -1,0 +1,1 @@
+"""What the events mean: pure folds, statistics and renderers. No git, files, clock or environment."""
