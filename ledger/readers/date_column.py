@@ -1,0 +1,140 @@
+"""Reads a column of dates, deciding the order of day, month and year once."""
+
+import re
+from datetime import date
+from typing import Literal, get_args
+
+from ledger.readers.cells import Column, Stored, shown
+
+DateOrder = Literal["dmy", "mdy", "ymd"]
+_Readings = dict[DateOrder, date]
+
+_ORDERS: tuple[DateOrder, ...] = get_args(DateOrder)
+_MAX_DATE_CHARS = 80
+_FIRST_YEAR = 1900
+_MONTH_NAMES = "january february march april may june july august september october november december"
+_MONTHS = {
+    spelling: str(number)
+    for number, name in enumerate(_MONTH_NAMES.split(), 1)
+    for spelling in (name, name[:3], name[:4])
+}
+_WEEKDAY = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? ")
+_TIME = re.compile(
+    r"(?:t|,? (?:at )?)\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]\.?m\.?)?(?: ?(?:z|utc|gmt))?(?: ?[-+][\d:]{2,5})?$"
+)
+_PART = r"(\d{1,4}|[a-z]{3,9})(?:st|nd|rd|th)?"
+_THREE_PARTS = re.compile(rf"{_PART}(?:[-./,] ?| of | ){_PART}(?:[-./,] ?|\., | ){_PART}\.?", re.ASCII)
+_COMPACT = re.compile(r"((?:19|20)\d\d)(\d\d)(\d\d)", re.ASCII)
+
+
+def parse_dates(
+    column: Column, order: DateOrder | None, default_order: DateOrder | None
+) -> list[date | None]:
+    stored: dict[int, date] = {}
+    first_index: dict[str, int] = {}
+    for index, cell in enumerate(column.cells):
+        if isinstance(cell, Stored) and isinstance(cell.value, date):
+            stored[index] = cell.value
+        else:
+            first_index.setdefault(shown(cell), index)
+    readings = {index: _readings(text) for text, index in first_index.items()}
+    # A date that reads the same in all orders says nothing about the column.
+    telling = {index: found for index, found in readings.items() if found and not _is_plain(found)}
+    _check_half_converted(column, stored, telling)
+    if order:
+        _check_order(column, telling, order)
+    else:
+        order = _decide_order(column, telling, default_order)
+    return [
+        stored.get(index) or readings[first_index[shown(cell)]].get(order)
+        for index, cell in enumerate(column.cells)
+    ]
+
+
+def _readings(text: str) -> _Readings:
+    """The date that the text means in each order in which it is one."""
+    if len(text) > _MAX_DATE_CHARS:
+        return {}
+    text = _TIME.sub("", _WEEKDAY.sub("", " ".join(text.lower().split())))
+    if not (match := _THREE_PARTS.fullmatch(text) or _COMPACT.fullmatch(text)):
+        return {}
+    first, second, third = match.groups()
+    if first in _MONTHS:
+        day = _date(third, _MONTHS[first], second)
+    elif len(first) == 4:
+        day = _date(first, _MONTHS.get(second, second), third)
+    elif second in _MONTHS:
+        day = _date(third, _MONTHS[second], first)
+    else:
+        days = _date(third, second, first), _date(third, first, second), _date(first, second, third)
+        return {order: day for order, day in zip(_ORDERS, days, strict=True) if day}
+    return dict.fromkeys(_ORDERS, day) if day else {}
+
+
+def _date(year: str, month: str, day: str) -> date | None:
+    if len(year) not in (2, 4) or len(month) > 2 or len(day) > 2:
+        return None
+    try:
+        century = 0 if len(year) == 4 else 1900 if int(year) >= 69 else 2000
+        found = date(century + int(year), int(month), int(day))
+    except ValueError:
+        return None
+    return found if found.year >= _FIRST_YEAR else None
+
+
+def _is_plain(found: _Readings) -> bool:
+    return len(found) == len(_ORDERS) and len(set(found.values())) == 1
+
+
+def _decide_order(column: Column, telling: dict[int, _Readings], default: DateOrder | None) -> DateOrder:
+    day_first, month_first = _only_in(telling, "dmy", "mdy"), _only_in(telling, "mdy", "dmy")
+    if day_first and month_first:
+        reason = f"has the day first, but {column.cite(month_first[0])} has the month first"
+        raise column.refusal(day_first[0], reason, "correct the wrong one, or choose with --date-order")
+    possible: list[DateOrder] = ["dmy"] if day_first else ["mdy"] if month_first else ["dmy", "mdy"]
+    if _may_start_with_year(column, telling, default):
+        possible.append("ymd")
+    if default in possible:
+        return default
+    for index, found in telling.items():
+        meanings = {order: found.get(order) for order in possible}
+        if len(set(meanings.values())) > 1:
+            choices = " or ".join(f"{day or 'no date'} ({order})" for order, day in meanings.items())
+            hint = f"add --date-order {' or '.join(possible)}"
+            raise column.refusal(index, f"could be {choices}; choose with --date-order", hint)
+    return possible[0]
+
+
+def _only_in(telling: dict[int, _Readings], order: DateOrder, other: DateOrder) -> list[int]:
+    return [index for index, found in telling.items() if order in found and other not in found]
+
+
+def _may_start_with_year(column: Column, telling: dict[int, _Readings], default: DateOrder | None) -> bool:
+    """Nearly any `20.03.24` could be year first. It is in doubt only if that spans fewer years."""
+    year_first = [found["ymd"] for found in telling.values() if "ymd" in found]
+    if not year_first or any("ymd" not in found for found in telling.values()):
+        return False
+    years, days = len({day.year for day in year_first}), len({day.day for day in year_first})
+    is_dotted = "." in shown(column.cells[next(iter(telling))])[:3]
+    return default == "ymd" or years < days or (years == days and not is_dotted)
+
+
+def _check_order(column: Column, telling: dict[int, _Readings], order: DateOrder) -> None:
+    """A stray date in another order is unreadable; a column of them means that the option is wrong."""
+    for other in _ORDERS:
+        against = _only_in(telling, other, order)
+        if len(against) > max(1, len(_only_in(telling, order, other))):
+            reason = f"is not in the order {order}, and neither is {column.cite(against[1])}"
+            raise column.refusal(against[0], reason, f"try --date-order {other}")
+
+
+def _check_half_converted(column: Column, stored: dict[int, date], telling: dict[int, _Readings]) -> None:
+    """A spreadsheet set to the other order swaps the dates that it can, and leaves the rest as text."""
+    swappable = [index for index, day in stored.items() if day.day != day.month]
+    if not swappable or not telling or any(day.day > 12 for day in stored.values()):
+        return
+    if all(("dmy" in found) != ("mdy" in found) for found in telling.values()):
+        reason = (
+            f"may have had its day and month swapped, since {column.cite(next(iter(telling)))} stayed text"
+        )
+        raise column.refusal(swappable[0], reason, "check the dates, and write them all as YYYY-MM-DD")

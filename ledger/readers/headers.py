@@ -1,0 +1,82 @@
+"""Finds the header row of a table, and the asked-for columns in it."""
+
+import unicodedata
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+
+from ledger.errors import Problem, Refused, did_you_mean, invalid
+from ledger.readers.cells import Line, shown
+
+HEADER_SEARCH_ROWS = 100
+_MAX_HEADER_CHARS = 500
+
+
+def header_key(text: str) -> str:
+    """The text without case, spaces and punctuation; a header of symbols alone is its own key."""
+    folded = unicodedata.normalize("NFKC", text[:_MAX_HEADER_CHARS]).casefold()
+    return "".join(char for char in folded if unicodedata.category(char)[0] in "LMN") or folded.strip()
+
+
+@dataclass(frozen=True)
+class Header:
+    """A row taken as the header. `found` gives the positions that match each asked-for column."""
+
+    number: int
+    texts: dict[int, str]
+    found: dict[str, list[int]]
+    missing: list[str]
+
+    @property
+    def fit(self) -> tuple[int, int]:
+        return -len(self.missing), len(self.found)
+
+    def positions(self, file: str) -> dict[str, int]:
+        """Where each column is, or the refusal of a column that is missing or there twice."""
+        if self.missing:
+            raise self.refusal(file)
+        for column, matches in self.found.items():
+            if len(matches) > 1:
+                names = " and ".join(f"{self.texts[at]!r} (column {at + 1})" for at in matches[:2])
+                hint = "rename or remove one of them"
+                raise invalid(Problem(f"matches two headers, {names}", column, None, hint, file, self.number))
+        return {column: matches[0] for column, matches in self.found.items()}
+
+    def refusal(self, file: str) -> Refused:
+        taken = {at for matches in self.found.values() for at in matches}
+        others = [text[:60] for at, text in self.texts.items() if at not in taken]
+        listed = "the headers are " + ", ".join(repr(text[:60]) for text in list(self.texts.values())[:30])
+        problems = (
+            Problem("no such column", column, None, did_you_mean(column, others) or listed, file, self.number)
+            for column in self.missing
+        )
+        return invalid(*problems)
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """The columns that a caller asks for, and their other names."""
+
+    required: Sequence[str]
+    optional: Sequence[str]
+    aliases: Mapping[str, Sequence[str]]
+
+    def best_header(self, lines: Iterable[Line]) -> Header | None:
+        """The first of the rows that fit best; None if there are no rows."""
+        return max(map(self.header, lines), key=lambda header: header.fit, default=None)
+
+    def header(self, line: Line) -> Header:
+        number, cells = line
+        texts = {at: shown(cell) for at, cell in cells.items()}
+        by_key: dict[str, list[int]] = {}
+        for at, text in texts.items():
+            by_key.setdefault(header_key(text), []).append(at)
+        found = {}
+        for column in (*self.required, *self.optional):
+            matches = set()
+            for name in (column, *self.aliases.get(column, ())):
+                alike = by_key.get(header_key(name), [])
+                # Punctuation may be all that tells `K` from `K%`.
+                matches.update([at for at in alike if texts[at].casefold() == name.casefold()] or alike)
+            if matches:
+                found[column] = sorted(matches)
+        return Header(number, texts, found, [column for column in self.required if column not in found])

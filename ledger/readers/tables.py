@@ -1,0 +1,125 @@
+"""Reads CSV, TSV, xlsx and flat JSON as one kind of table."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+from functools import cached_property
+
+from ledger.readers.cells import Column, Faulty, Line, shown
+from ledger.readers.date_column import DateOrder, parse_dates
+from ledger.readers.delimited import read_delimited
+from ledger.readers.duration_column import parse_durations
+from ledger.readers.headers import Header, Wanted
+from ledger.readers.json_rows import read_json_rows
+from ledger.readers.number_column import has_decimal_comma, parse_numbers
+from ledger.readers.source import Source, refusal
+
+__all__ = ["DateOrder", "Row", "Table", "read_table"]
+
+_ZIP_START, _OLD_EXCEL_START = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_JSON_START = re.compile(r'\s*(\{\s*"|\[\s*[{\]])')
+_SAVED_ERROR = re.compile(r"#(N/A|NAME\?|(DIV/0|NULL|NUM|REF|VALUE|SPILL|CALC|ERROR)!)|Err:5\d\d")
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    """`number` is the one that a spreadsheet shows beside the row."""
+
+    number: int
+    cells: Mapping[str, str]
+
+    def __getitem__(self, column: str) -> str:
+        """The trimmed text of a cell; empty if it is blank or the table has no such column."""
+        return self.cells.get(column, "")
+
+
+@dataclass(frozen=True)
+class Table:
+    """`columns` are the asked-for names that are present; `headers` are all, as written.
+
+    The column parsers return one value for each of `rows`, and None throughout for an absent column.
+    """
+
+    name: str
+    columns: tuple[str, ...]
+    headers: tuple[str, ...]
+    rows: list[Row] = field(repr=False)
+    _cells: Mapping[str, Column] = field(repr=False)
+    _format_suggests_point: bool = field(repr=False)
+
+    def numbers(self, column: str) -> list[float | None]:
+        """Finite numbers, and None for a missing one. `85%` is 0.85. Anything else is refused."""
+        return parse_numbers(self._column(column), point_is_usual=self._point_is_usual)
+
+    def dates(
+        self, column: str, order: DateOrder | None = None, *, default_order: DateOrder | None = None
+    ) -> list[date | None]:
+        """Dates, and None for a blank or unreadable cell.
+
+        `order` is the user's choice. `default_order` applies only if the column leaves the order open.
+        """
+        return parse_dates(self._column(column), order, default_order)
+
+    def durations(self, column: str) -> list[float | None]:
+        """Seconds from `[h:]mm:ss`, and None for a blank or unreadable cell."""
+        return parse_durations(self._column(column))
+
+    def _column(self, name: str) -> Column:
+        if name in self._cells:
+            return self._cells[name]
+        return Column(self.name, name, [row.number for row in self.rows], [""] * len(self.rows))
+
+    @cached_property
+    def _point_is_usual(self) -> bool:
+        texts = (text for row in self.rows for text in row.cells.values())
+        return self._format_suggests_point and not any(map(has_decimal_comma, texts))
+
+
+def read_table(
+    source: Source,
+    required: Sequence[str],
+    optional: Sequence[str] = (),
+    *,
+    aliases: Mapping[str, Sequence[str]] | None = None,
+    worksheet: str | None = None,
+) -> Table:
+    """The rows below the required headers. `aliases` gives other headers that a column may have."""
+    wanted = Wanted(required, optional, aliases or {})
+    if source.content.startswith(_ZIP_START):
+        from ledger.readers.workbook import read_workbook  # Text does not pay for importing openpyxl.
+
+        return _table(source.name, *read_workbook(source, wanted, worksheet), suggests_point=False)
+    if source.content.startswith(_OLD_EXCEL_START):
+        reason = "is an old .xls workbook, or one with a password"
+        raise refusal(source.name, reason, hint="save it as .xlsx without a password, or as CSV")
+    text = source.text()
+    if _JSON_START.match(text):
+        return _table(source.name, *read_json_rows(text, source.name, wanted), suggests_point=True)
+    header, lines, separator = read_delimited(text, source.name, wanted)
+    return _table(source.name, header, lines, suggests_point=separator == ",")
+
+
+def _table(name: str, header: Header, lines: Iterable[Line], *, suggests_point: bool) -> Table:
+    positions = header.positions(name)
+    body = [line for line in lines if line[1] != header.texts]  # Joined files repeat their header.
+    numbers = [number for number, _ in body]
+    columns = {
+        column: Column(name, header.texts[at], numbers, [cells.get(at, "") for _, cells in body])
+        for column, at in positions.items()
+    }
+    for column in columns.values():
+        _refuse_faulty_cells(column)
+    rows = [
+        Row(number, {key: shown(column.cells[index]) for key, column in columns.items()})
+        for index, number in enumerate(numbers)
+    ]
+    return Table(name, tuple(columns), tuple(header.texts.values()), rows, columns, suggests_point)
+
+
+def _refuse_faulty_cells(column: Column) -> None:
+    for index, cell in enumerate(column.cells):
+        if isinstance(cell, Faulty):
+            raise column.refusal(index, cell.reason, cell.hint)
+        if isinstance(cell, str) and _SAVED_ERROR.fullmatch(cell):
+            raise column.refusal(index, "is an error cell", "correct or clear the cell")
