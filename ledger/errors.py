@@ -87,6 +87,12 @@ def invalid(*problems: Problem) -> Refused:
     return Refused("validation_failed", *problems)
 
 
+def file_error(error: OSError) -> Unusable:
+    """A full disk, a missing folder, a file that may not be read."""
+    file = str(error.filename) if error.filename else None
+    return Unusable("io_error", Problem(error.strerror or str(error), file=file))
+
+
 def did_you_mean(received: object, choices: Iterable[str]) -> str | None:
     """A hint that names the valid choice nearest to what was typed, if one is near."""
     from difflib import get_close_matches

@@ -1,0 +1,144 @@
+"""An event's stored form: its path under `events/`, and its bytes."""
+
+import re
+from datetime import UTC, datetime
+from functools import cache
+from typing import Any, NotRequired
+
+from pydantic import AwareDatetime, ConfigDict, TypeAdapter, ValidationError, with_config
+from pydantic_core import from_json, to_json
+from typing_extensions import TypedDict
+
+from ledger_events.base import EVENT_ID_PATTERN, AnyEvent, Event, EventId
+from ledger_events.catalog import payload_class
+
+_PATH = re.compile(rf"(\d\d)/(\d\d)/(\d\d)/(?=\1\2\3)({EVENT_ID_PATTERN})-([a-z_]+\.[a-z_.]+)\.json")
+
+
+class InvalidEvent(ValueError):
+    """The file is not an event."""
+
+
+class NewerEvent(ValueError):
+    """The event is of a type or version that only a later release can read."""
+
+
+@with_config(ConfigDict(extra="forbid", strict=True))
+class _Envelope(TypedDict):
+    id: EventId
+    type: str
+    version: int
+    recorded_at: AwareDatetime
+    actor: str
+    batch: NotRequired[str]
+    key: NotRequired[str]
+    request: NotRequired[str]
+    data: dict[str, Any]
+
+
+@cache
+def _envelope() -> TypeAdapter[_Envelope]:
+    return TypeAdapter(_Envelope)
+
+
+def folder_of(event_id: str) -> str:
+    return f"{event_id[:2]}/{event_id[2:4]}/{event_id[4:6]}"
+
+
+def path_of(event: AnyEvent) -> str:
+    return f"{folder_of(event.id)}/{event.name}"
+
+
+def id_in(path: str) -> str | None:
+    """The id that a path under `events/` names, or None if no event can have that path."""
+    found = _PATH.fullmatch(path)
+    return found[4] if found else None
+
+
+def utc_text(moment: datetime) -> str:
+    """A moment as the ledger spells it: `2026-05-04T08:10:00Z`."""
+    return moment.astimezone(UTC).isoformat().replace("+00:00", "Z")
+
+
+def as_json(event: AnyEvent) -> dict[str, Any]:
+    """The event as plain values, in the stored order of keys."""
+    optional = {"batch": event.batch, "key": event.key, "request": event.request}
+    return {
+        "id": event.id,
+        "type": event.type,
+        "version": event.data.VERSION,
+        "recorded_at": utc_text(event.recorded_at),
+        "actor": event.actor,
+        **{name: value for name, value in optional.items() if value is not None},
+        "data": event.data.model_dump(mode="json", exclude_none=True, by_alias=True),
+    }
+
+
+def encode(event: AnyEvent) -> bytes:
+    plain = as_json(event)
+    tables = {name: plain["data"][name] for name in event.data.TABLES if plain["data"].get(name)}
+    plain["data"].update(dict.fromkeys(tables))
+    content = to_json(plain, indent=2)
+    for name, rows in tables.items():
+        # A line break cannot occur inside a JSON string, so only the field itself matches.
+        field = b'\n    "%s": ' % name.encode()
+        lines = b",\n".join(b"      " + to_json(row) for row in rows)
+        content = content.replace(field + b"null", field + b"[\n" + lines + b"\n    ]")
+    return content + b"\n"
+
+
+def decode(path: str, content: bytes) -> AnyEvent:
+    """The event stored at this path under `events/`, brought up to its type's current version."""
+    try:
+        stored = _envelope().validator.validate_json(content)
+    except ValidationError as error:
+        _refuse_newer_envelope(content)
+        raise InvalidEvent(_first_fault(error)) from None
+    event_id, event_type, version, data = stored["id"], stored["type"], stored["version"], stored["data"]
+    if path != f"{folder_of(event_id)}/{event_id}-{event_type}.json":
+        raise InvalidEvent(f"its path does not match its id {event_id} and type {event_type!r}")
+    _refuse_newer(event_type, version)
+    model = payload_class(event_type)
+    assert model is not None
+    for older in range(version, model.VERSION):
+        if older not in model.UPCASTERS:
+            raise InvalidEvent(f"{event_type} never had a version {older}")
+        data = model.UPCASTERS[older](data)
+    try:
+        payload = model.model_validate(data)
+    except ValidationError as error:
+        raise InvalidEvent(f"data.{_first_fault(error)}") from None
+    optional = stored.get
+    return Event(
+        event_id,
+        stored["recorded_at"],
+        stored["actor"],
+        payload,
+        optional("batch"),
+        optional("key"),
+        optional("request"),
+    )
+
+
+def _refuse_newer(event_type: str, version: int) -> None:
+    model = payload_class(event_type)
+    if model is None:
+        raise NewerEvent(f"its type {event_type!r} is unknown to this release")
+    if version > model.VERSION:
+        raise NewerEvent(f"it is version {version} of {event_type}; this release reads up to {model.VERSION}")
+
+
+def _refuse_newer_envelope(content: bytes) -> None:
+    """A later version may have changed the envelope too; that is no reason to call it invalid."""
+    try:
+        plain = from_json(content)
+    except ValueError:
+        return
+    match plain:
+        case {"id": str(), "type": str(event_type), "version": int(version)}:
+            _refuse_newer(event_type, version)
+
+
+def _first_fault(error: ValidationError) -> str:
+    first = error.errors()[0]
+    return f"{'.'.join(map(str, first['loc']))}: {first['msg']}".removeprefix(": ")

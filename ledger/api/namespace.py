@@ -1,0 +1,23 @@
+"""What the namespaces of a `Ledger` share."""
+
+from typing import TypedDict
+
+from ledger.engine import Engine
+
+
+class WriteOptions(TypedDict, total=False):
+    """What every write takes.
+
+    `key` makes a retry safe, per actor. `push` says whether the reply waits for the remote; without
+    it, the clone's `ledger.push` setting does.
+    """
+
+    actor: str | None
+    key: str | None
+    dry_run: bool
+    push: bool | None
+
+
+class Namespace:
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine

@@ -1,0 +1,78 @@
+"""The `ledger` program, and the one place where errors become messages and exit codes."""
+
+import gc
+import io
+import os
+import sys
+from typing import NoReturn
+
+# Importing makes many objects and no garbage; collecting meanwhile is a tenth of a short command.
+gc.disable()
+
+import click  # noqa: E402
+
+from ledger.cli.catalog import SECTIONS  # noqa: E402
+from ledger.cli.groups import SectionedGroup  # noqa: E402
+from ledger.cli.options import folder_option, json_option  # noqa: E402
+from ledger.cli.output import print_json  # noqa: E402
+from ledger.errors import LedgerError, Problem, Unusable, file_error  # noqa: E402
+from ledger_projections.markdown import one_line  # noqa: E402
+
+gc.freeze()
+gc.enable()
+
+_MAX_PROBLEMS_SHOWN = 20
+_INTERRUPTED, _PIPE_CLOSED = 130, 141
+
+
+@click.group(
+    "ledger",
+    cls=SectionedGroup,
+    places={name: place for section in SECTIONS.values() for name, place in section.items()},
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@json_option
+@folder_option
+@click.version_option(package_name="git-ledger")
+def program() -> None:
+    """Keep decisions, calibrations and rulings as immutable events in git."""
+
+
+def main() -> NoReturn:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        sys.exit(program.main(prog_name="ledger", standalone_mode=False) or 0)
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        sys.exit(error.exit_code)
+    except click.ClickException as error:
+        _fail(_usage_error(error))
+    except LedgerError as error:
+        _fail(error)
+    except click.Abort:
+        sys.exit(_INTERRUPTED)
+    except BrokenPipeError:
+        os._exit(_PIPE_CLOSED)
+    except OSError as error:
+        _fail(file_error(error))
+
+
+def _usage_error(error: click.ClickException) -> Unusable:
+    context, parameter = getattr(error, "ctx", None), getattr(error, "param", None)
+    hint = f"see `{context.command_path} --help`" if context else None
+    return Unusable("usage", Problem(error.format_message(), parameter and parameter.name, hint=hint))
+
+
+def _fail(error: LedgerError) -> NoReturn:
+    if "--json" in sys.argv:
+        print_json(error.as_json())
+    else:
+        for problem in error.problems[:_MAX_PROBLEMS_SHOWN]:
+            print(f"error: {one_line(str(problem))}", file=sys.stderr)
+            if problem.hint:
+                print(f"  hint: {one_line(problem.hint)}", file=sys.stderr)
+        if (more := len(error.problems) - _MAX_PROBLEMS_SHOWN) > 0:
+            print(f"and {more} more; --json lists them all", file=sys.stderr)
+    sys.exit(error.exit_code)

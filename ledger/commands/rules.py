@@ -1,0 +1,51 @@
+"""`ledger.yaml`: the rules for writing. No view reads them."""
+
+from datetime import date, timedelta
+from typing import Any
+
+from pydantic import Field
+
+from ledger.errors import Problem, Unusable
+from ledger_events.base import Model, Text
+
+FORMAT = 1
+
+
+class Vocabulary(Model):
+    """What a decision may say. An absent list allows anything. `<amount>` in a verb is a number."""
+
+    agents: tuple[Text, ...] | None = None
+    decision_types: tuple[Text, ...] | None = None
+    verbs: tuple[Text, ...] | None = None
+    types_without_variants: tuple[Text, ...] | None = None
+
+
+class Calendar(Model):
+    """Weeks are seven days long, unless `weeks` gives one's last day; later weeks follow on from it."""
+
+    week_1_ends: date | None = None
+    weeks: dict[int, date] = Field(default_factory=dict)
+    season_ends: date | None = None
+
+    def day_of(self, when: str) -> date | None:
+        """The day that `end of week N` or `end of season` means."""
+        if when == "end of season":
+            return self.season_ends
+        week = int(when.removeprefix("end of week "))
+        ends = {1: self.week_1_ends, **self.weeks} if self.week_1_ends else self.weeks
+        known = max((number for number in ends if number <= week), default=None)
+        return None if known is None else ends[known] + timedelta(weeks=min(week - known, 9999))
+
+
+class Rules(Model):
+    format: int = Field(ge=1)
+    vocabulary: Vocabulary = Vocabulary.model_construct()
+    calendar: Calendar = Calendar.model_construct()
+
+
+def check_format(raw: Any, file: str) -> None:
+    """Stop at a later format before anything of it is decoded."""
+    found = raw.get("format") if isinstance(raw, dict) else None
+    if isinstance(found, int) and found > FORMAT:
+        reason = f"this release reads formats up to {FORMAT}"
+        raise Unusable("upgrade_required", Problem(reason, "format", found, "upgrade git-ledger", file))

@@ -1,0 +1,148 @@
+"""What a decider is given, and what it gives back.
+
+A decider is a function of a `Transaction` and a request. It records events, or none for "already
+done", or raises `Refused`. It runs again if the branch moved meanwhile, so it has no other effect.
+"""
+
+import hashlib
+import json
+import re
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from typing import Any, Generic, Self, TypeVar
+
+from pydantic_core import to_jsonable_python
+
+from ledger.commands.credentials import refuse_credentials
+from ledger.commands.rules import Rules
+from ledger.errors import Problem, Refused, invalid
+from ledger_events.base import AnyEvent, Event, Payload
+from ledger_projections.history import History
+from ledger_projections.state import State
+
+MAX_NAME_CHARS = 200
+PayloadT = TypeVar("PayloadT", bound=Payload)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Receipt:
+    """The reply to a write. `commit` holds its events; a dry run, or nothing to do, has none."""
+
+    status: str
+    commit: str | None = None
+    dry_run: bool = False
+
+    def committed_as(self, commit: str) -> Self:
+        return replace(self, commit=commit)
+
+    def as_dry_run(self) -> Self:
+        return replace(self, dry_run=True)
+
+
+ReceiptT = TypeVar("ReceiptT", bound=Receipt)
+
+
+@dataclass(frozen=True)
+class Outcome(Generic[ReceiptT]):
+    """A reply, with the commit's subject and the lines of its body, as plain text.
+
+    The subject defaults to the first event's summary.
+    """
+
+    reply: ReceiptT
+    subject: str | None = None
+    body: Sequence[str] = ()
+
+
+def digest(*request: Any) -> str:
+    """Identifies a request: give it the command's name and its input, before defaults are filled in."""
+    canonical = json.dumps(request, sort_keys=True, separators=(",", ":"), default=to_jsonable_python)
+    return hashlib.sha256(canonical.encode()).hexdigest()[:24]
+
+
+def checked_name(name: str, field: str) -> str:
+    """An actor or key, which must fit on a line of a commit."""
+    if not name.strip() or len(name) > MAX_NAME_CHARS or not name.isprintable():
+        raise invalid(Problem(f"must be one line of 1 to {MAX_NAME_CHARS} characters", field, name))
+    if field == "actor" and (re.search("[<>]", name) or not re.search(r"\w", name)):
+        reason = "git needs an author's name to have a letter or digit, and no angle brackets"
+        raise invalid(Problem(reason, field, name, "give the name alone, without an address"))
+    refuse_credentials(name, field)
+    return name.strip()
+
+
+@dataclass
+class Transaction:
+    """`state` includes the events recorded so far; `history` ends at the branch's tip."""
+
+    state: State
+    history: History
+    rules: Rules
+    now: datetime
+    user: str
+    """Git's user: the actor, unless one is named."""
+    named_actor: str | None
+    key: str | None
+    token: Callable[[int], str]
+    """Gives that many random letters and digits."""
+    added: list[AnyEvent] = field(default_factory=list)
+    removed: list[AnyEvent] = field(default_factory=list)
+    restored: list[AnyEvent] = field(default_factory=list)
+    untracked: list[str] = field(default_factory=list)
+    """Files of the ledger's folder that the commit hands over to `tracker/`."""
+    trailers: list[tuple[str, str]] = field(default_factory=list)
+    _serials: dict[str, int] = field(default_factory=dict)
+    _last_number: int | None = None
+
+    def actor(self, default: str | None = None) -> str:
+        return checked_name(self.named_actor or default or self.user, "actor")
+
+    def record(
+        self,
+        payload: PayloadT,
+        *,
+        request: str | None,
+        batch: str | None = None,
+        default_actor: str | None = None,
+    ) -> Event[PayloadT]:
+        """Add an event. Imports, and commands that record several events, give them a `batch`."""
+        refuse_credentials(payload.model_dump(exclude_none=True))
+        self._last_number = (self._last_number or self.history.highest()) + 1
+        event_id = f"{self._last_number:08}-{self.token(8)}"
+        event = Event(event_id, self.now, self.actor(default_actor), payload, batch, self.key, request)
+        if serial := payload.serial():
+            self._serials[serial[0]] = max(serial[1], self.highest(serial[0]))
+        self.state.add(event)
+        self.added.append(event)
+        return event
+
+    def highest(self, series: str) -> int:
+        """The highest number ever taken from a series, by undone events too."""
+        return self._serials.get(series) or self.history.highest(series)
+
+    def new_batch(self, name: str) -> str:
+        """An id such as `club-2026-09-17-x7k2`."""
+        slug = re.sub("[^a-z0-9]+", "-", name.lower())[:40].strip("-") or "batch"
+        while True:
+            batch = f"{slug}-{self.now.date()}-{self.token(4)}"
+            if not self.history.batches(batch):
+                return batch
+
+    def retried(self, request: str, default_actor: str | None = None) -> list[AnyEvent]:
+        """The events that this key already made, undone or not. Refuses a key used for other content."""
+        earlier = self.history.with_key(self.actor(default_actor), self.key) if self.key else []
+        if earlier and all(event.request != request for event in earlier):
+            raise self.key_reused(earlier[0])
+        return [event for event in earlier if event.request == request]
+
+    def key_reused(self, earlier: AnyEvent) -> Refused:
+        reason = f"{earlier.actor} already used this key for something else (event {earlier.id})"
+        return Refused("key_reused", Problem(reason, "key", self.key, "use a new key for a new request"))
+
+    def repeat_of(self, event: AnyEvent) -> Mapping[str, Any]:
+        """The `status` and `commit` of the reply to a request that this event already answered."""
+        return {
+            "status": "duplicate" if self.state.event(event.id) else "undone",
+            "commit": self.history.added_by(event.id) if event.id in self.history else None,
+        }

@@ -1,0 +1,1 @@
+"""Decisions and their calibrations: the log, the scoreboard and the review."""

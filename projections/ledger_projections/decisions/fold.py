@@ -1,0 +1,114 @@
+"""Folds decision events into tables, so that no command has to read them all.
+
+Where reverts or merges leave a conflict, the event with the lower id holds, and the other is
+listed for review.
+"""
+
+from typing import cast
+
+from ledger_events.base import AnyEvent, Event
+from ledger_events.decisions import DecisionCalibrated, DecisionPostponed, DecisionRecorded
+from ledger_projections.decisions import scoreboard
+from ledger_projections.state import State
+
+CONFIDENT = 0.80
+
+NAMED = "decisions.named"  # display id -> the decisions that were given it
+REQUESTS = "decisions.requests"  # request -> the first decision that it made
+KEYS = "decisions.keys"  # actor and key -> the batch or event that first used it
+REPEATS = "decisions.repeats"  # a decision recorded again on another clone -> the first
+OPEN = "decisions.open"  # "<when it is due>|<decision>", while it has no calibration
+POSTPONED = "decisions.postponed"  # decision -> its latest due date
+CALIBRATED = "decisions.calibrated"  # decision -> the calibration that holds
+REVIEW = "decisions.review"  # event -> [why it is under review, the other event concerned]
+
+
+def fold(state: State, event: AnyEvent) -> None:
+    match event.data:
+        case DecisionRecorded():
+            _record(state, cast(Event[DecisionRecorded], event))
+        case DecisionCalibrated():
+            _calibrate(state, cast(Event[DecisionCalibrated], event))
+        case DecisionPostponed():
+            _postpone(state, cast(Event[DecisionPostponed], event))
+        case _:
+            state.tables[REVIEW][event.id] = ["stray_entry", None]
+
+
+def _record(state: State, event: Event[DecisionRecorded]) -> None:
+    tables, decision = state.tables, event.data
+    first = _first_of_request(state, event)
+    named = tables[NAMED].get(decision.decision_id) or []
+    if first not in named:
+        tables[NAMED][decision.decision_id] = [*named, first]
+    if first != event.id:
+        tables[REPEATS][event.id] = first
+        tables[REVIEW][event.id] = ["repeated_request", first]
+        return
+    tables[OPEN][f"{decision.will_verify_on}|{event.id}"] = 1
+    if event.key:
+        _note_key(state, event)
+    if named:
+        tables[REVIEW][event.id] = ["shared_id", named[0]]
+
+
+def _first_of_request(state: State, event: Event[DecisionRecorded]) -> str:
+    if event.request is None:
+        return event.id
+    # Without a key, the same content on another day is another decision.
+    scope = f"{event.actor}\n{event.key}" if event.key else event.data.decision_id[:10]
+    requests, request = state.tables[REQUESTS], event.request + scope
+    first: str | None = requests.get(request)
+    if first is None:
+        requests[request] = event.id
+    return first or event.id
+
+
+def _note_key(state: State, event: Event[DecisionRecorded]) -> None:
+    key = f"{event.actor}\n{event.key}"
+    first = state.tables[KEYS].get(key)
+    if first is None:
+        state.tables[KEYS][key] = [event.id, event.batch]
+    elif event.batch is None or event.batch != first[1]:
+        state.tables[REVIEW][event.id] = ["shared_key", first[0]]
+
+
+def subject_decision(state: State, event_id: str) -> Event[DecisionRecorded] | None:
+    """The decision that counts for this event id: itself, or the one that it repeats."""
+    return state.find(state.tables[REPEATS].get(event_id) or event_id, DecisionRecorded)
+
+
+def due_text(state: State, decision: Event[DecisionRecorded]) -> str:
+    return state.tables[POSTPONED].get(decision.id) or decision.data.will_verify_on
+
+
+def _calibrate(state: State, event: Event[DecisionCalibrated]) -> None:
+    tables, calibration = state.tables, event.data
+    decision = subject_decision(state, calibration.decision)
+    if decision is None or decision.id > event.id:
+        tables[REVIEW][event.id] = ["no_decision", calibration.decision]
+    elif holder := tables[CALIBRATED].get(decision.id):
+        agrees = _verdict(state.get(holder, DecisionCalibrated).data) == _verdict(calibration)
+        tables[REVIEW][event.id] = ["repeated_request" if agrees else "rival_calibration", holder]
+    else:
+        tables[CALIBRATED][decision.id] = event.id
+        tables[OPEN].discard(f"{due_text(state, decision)}|{decision.id}")
+        scoreboard.count(state, decision.data, event)
+        missed = calibration.outcome == "did not happen" or calibration.variant_that_was_right == "critic"
+        if missed and decision.data.confidence >= CONFIDENT:
+            tables[REVIEW][event.id] = ["confident_miss", decision.id]
+
+
+def _verdict(calibration: DecisionCalibrated) -> tuple[str, str]:
+    return calibration.outcome, calibration.variant_that_was_right
+
+
+def _postpone(state: State, event: Event[DecisionPostponed]) -> None:
+    tables = state.tables
+    decision = subject_decision(state, event.data.decision)
+    if decision is None or decision.id > event.id:
+        tables[REVIEW][event.id] = ["no_decision", event.data.decision]
+    elif decision.id not in tables[CALIBRATED]:
+        tables[OPEN].discard(f"{due_text(state, decision)}|{decision.id}")
+        tables[POSTPONED][decision.id] = event.data.due_on.isoformat()
+        tables[OPEN][f"{event.data.due_on}|{decision.id}"] = 1

@@ -1,0 +1,93 @@
+"""`decisions-log.md`: an entry per decision, in order of arrival."""
+
+import json
+from collections.abc import Sequence
+
+from pydantic import JsonValue
+
+from ledger_events.base import AnyEvent, Event
+from ledger_events.codec import utc_text
+from ledger_events.decisions import DecisionCalibrated, DecisionRecorded
+from ledger_projections.decisions import records
+from ledger_projections.decisions.fold import subject_decision
+from ledger_projections.markdown import inline
+from ledger_projections.state import State
+from ledger_projections.subject import Patch
+
+HEADING = "# Decisions Log\n"
+_OUTCOME_FIELDS = ("outcome_recorded_on", "outcome", "variant_that_was_right")
+
+
+def render(state: State) -> str:
+    return HEADING + "".join(_current_entry(state, event) for event in records.standing(state))
+
+
+def patch(state: State, added: Sequence[AnyEvent]) -> Patch:
+    """What the newest events change: new entries at the end, and the outcomes of older ones."""
+    appended, replaced = [], []
+    for event in added:
+        about = event.data.decision if isinstance(event.data, DecisionCalibrated) else event.id
+        decision = subject_decision(state, about)
+        if decision is None:
+            continue
+        calibration = records.calibration_of(state, decision.id)
+        if decision.id == event.id:
+            appended.append(_current_entry(state, decision))
+        elif calibration and calibration.id == event.id and decision.id < added[0].id:
+            still_open = entry(records.label(state, decision), decision.data, None)
+            replaced.append((still_open, _current_entry(state, decision)))
+    return Patch("".join(appended), replaced)
+
+
+def _current_entry(state: State, event: Event[DecisionRecorded]) -> str:
+    calibration = records.calibration_of(state, event.id)
+    return entry(records.label(state, event), event.data, calibration.data if calibration else None)
+
+
+def entry(label: str, decision: DecisionRecorded, calibration: DecisionCalibrated | None) -> str:
+    when = utc_text(decision.timestamp_iso8601)
+    outcome = {name: f" {getattr(calibration, name)}" if calibration else "" for name in _OUTCOME_FIELDS}
+    lines = [
+        f"### {when} | {inline(decision.decision_type)} | {inline(decision.emitted_by)}",
+        f"- **decision_id:** {label}",
+        f"- **recommendation:** {inline(decision.recommendation)}",
+        f"- **signals_in:** {inline(decision.signals_in)}",
+        *_nested("variants", _variant_lines(decision)),
+        f"- **dialectical_synthesis:** {inline(decision.dialectical_synthesis)}",
+        *_nested("red_team_findings", _finding_lines(decision)),
+        f"- **confidence:** {decision.confidence_text()}",
+        f"- **will_verify_on:** {decision.will_verify_on}",
+        *(
+            f"- **{inline(name)}:** {_shown(value)}".rstrip()
+            for name, value in (decision.extra or {}).items()
+        ),
+        *(f"- **{name}:**{value}" for name, value in outcome.items()),
+    ]
+    return "\n" + "\n".join(lines) + "\n\n---\n"
+
+
+def _nested(name: str, lines: list[str]) -> list[str]:
+    if not lines:
+        return [f"- **{name}:** {records.NOT_APPLICABLE}"]
+    return [f"- **{name}:**", *(f"    - {line}" for line in lines)]
+
+
+def _variant_lines(decision: DecisionRecorded) -> list[str]:
+    variants = vars(decision.variants) if decision.variants else {}
+    return [f"{side} -> {_quoted(case)}" for side, case in variants.items()]
+
+
+def _finding_lines(decision: DecisionRecorded) -> list[str]:
+    return [
+        f"severity: {finding.severity}, likelihood: {finding.likelihood}, score: {finding.score}, "
+        f"note: {_quoted(finding.note)}, mitigation: {_quoted(finding.mitigation)}"
+        for finding in decision.red_team_findings or ()
+    ]
+
+
+def _quoted(text: str) -> str:
+    return '"' + inline(text).replace('"', '\\"') + '"'
+
+
+def _shown(value: JsonValue) -> str:
+    return inline(value if isinstance(value, str) else json.dumps(value, ensure_ascii=False))

@@ -1,0 +1,191 @@
+"""Decisions as people ask for them: each with its outcome, found by id, filter or due date."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import UTC, date, timedelta
+from typing import Any
+
+from ledger_events.base import Event
+from ledger_events.codec import utc_text
+from ledger_events.decisions import DecisionCalibrated, DecisionRecorded
+from ledger_projections.decisions.fold import CALIBRATED, NAMED, OPEN, REPEATS, due_text, subject_decision
+from ledger_projections.state import State
+
+NOT_APPLICABLE = "n/a"
+BACKDATED = timedelta(days=1)
+
+Resolver = Callable[[str], date | None]
+"""Gives the day that `end of week N` or `end of season` means, if a calendar says."""
+
+
+@dataclass(frozen=True)
+class Decision:
+    """A decision with what has become of it. The outcome's fields are None until it is calibrated.
+
+    `due_on` is None where no calendar says when a week or the season ends.
+    """
+
+    decision_id: str
+    event_id: str
+    timestamp_iso8601: str
+    decision_type: str
+    emitted_by: str
+    recommendation: str
+    signals_in: str
+    variants: dict[str, str] | str
+    dialectical_synthesis: str
+    red_team_findings: list[dict[str, Any]] | str
+    confidence: float
+    will_verify_on: str
+    extra: dict[str, Any]
+    due_on: date | None
+    outcome_recorded_on: date | None
+    outcome: str | None
+    variant_that_was_right: str | None
+    evidence: str | None
+    lesson: str | None
+    calibration_event_id: str | None
+    actor: str
+    recorded_at: str
+    recorded_late: bool
+    imported: bool
+
+
+@dataclass(frozen=True)
+class Decisions:
+    decisions: list[Decision]
+
+
+@dataclass(frozen=True)
+class Due(Decisions):
+    """`unscheduled` are open too, but wait for a week or season whose end no calendar gives."""
+
+    on: date
+    unscheduled: list[Decision]
+
+
+def qualified(event: Event[DecisionRecorded]) -> str:
+    """An id that means this decision even when another has the same display id."""
+    return f"{event.data.decision_id}~{event.id[9:]}"
+
+
+def label(state: State, event: Event[DecisionRecorded]) -> str:
+    """The display id; qualified if an earlier decision has it too."""
+    named = state.tables[NAMED].get(event.data.decision_id)
+    return event.data.decision_id if named[0] == event.id else qualified(event)
+
+
+def candidates(state: State, name: str) -> list[Event[DecisionRecorded]]:
+    """The standing decisions that a display id, a qualified id or an event id can mean."""
+    display_id, _, suffix = name.partition("~")
+    if ids := state.tables[NAMED].get(display_id):
+        return [state.get(event_id, DecisionRecorded) for event_id in ids if event_id.endswith(suffix)]
+    for event_id in (name, *_ids_ending(state, suffix)):
+        if decision := subject_decision(state, event_id):
+            return [decision]
+    return []
+
+
+def _ids_ending(state: State, suffix: str) -> list[str]:
+    return [repeat for repeat, _ in state.tables[REPEATS].items() if suffix and repeat.endswith(suffix)]
+
+
+def standing(state: State) -> list[Event[DecisionRecorded]]:
+    """Every decision that counts, in order of arrival."""
+    repeats = dict(state.tables[REPEATS].items())
+    return [event for event in state.events(DecisionRecorded) if event.id not in repeats]
+
+
+def calibration_of(state: State, decision_event_id: str) -> Event[DecisionCalibrated] | None:
+    holder = state.tables[CALIBRATED].get(decision_event_id)
+    return state.get(holder, DecisionCalibrated) if holder else None
+
+
+def day_of(when: str, resolve: Resolver | None = None) -> date | None:
+    """The day that a `will_verify_on` means."""
+    if when.startswith("end of"):
+        return resolve(when) if resolve else None
+    try:
+        return date.fromisoformat(when)
+    except ValueError:
+        return None
+
+
+def recorded_late(event: Event[DecisionRecorded], resolve: Resolver | None = None) -> bool:
+    """Whether it was written with hindsight: after its verify date, or backdated by over a day."""
+    verify_on = day_of(event.data.will_verify_on, resolve)
+    too_late = verify_on is not None and event.recorded_at.astimezone(UTC).date() > verify_on
+    return too_late or event.recorded_at - event.data.timestamp_iso8601 > BACKDATED
+
+
+def describe(state: State, event: Event[DecisionRecorded], resolve: Resolver | None = None) -> Decision:
+    data = event.data
+    calibration = calibration_of(state, event.id)
+    result = calibration.data if calibration else None
+    findings = [{**vars(finding), "score": finding.score} for finding in data.red_team_findings or ()]
+    return Decision(
+        decision_id=label(state, event),
+        event_id=event.id,
+        timestamp_iso8601=utc_text(data.timestamp_iso8601),
+        decision_type=data.decision_type,
+        emitted_by=data.emitted_by,
+        recommendation=data.recommendation,
+        signals_in=data.signals_in,
+        variants=dict(vars(data.variants)) if data.variants else NOT_APPLICABLE,
+        dialectical_synthesis=data.dialectical_synthesis,
+        red_team_findings=findings or NOT_APPLICABLE,
+        confidence=data.confidence,
+        will_verify_on=data.will_verify_on,
+        extra=dict(data.extra or {}),
+        due_on=day_of(due_text(state, event), resolve),
+        outcome_recorded_on=result.outcome_recorded_on if result else None,
+        outcome=result.outcome if result else None,
+        variant_that_was_right=result.variant_that_was_right if result else None,
+        evidence=result.evidence if result else None,
+        lesson=result.lesson if result else None,
+        calibration_event_id=calibration.id if calibration else None,
+        actor=event.actor,
+        recorded_at=utc_text(event.recorded_at),
+        recorded_late=data.imported_from is None and recorded_late(event, resolve),
+        imported=data.imported_from is not None,
+    )
+
+
+def decisions(state: State, resolve: Resolver | None = None) -> list[Decision]:
+    return [describe(state, event, resolve) for event in standing(state)]
+
+
+def due(state: State, on: date, resolve: Resolver | None = None, agent: str | None = None) -> Due:
+    """What is unverified and due on or before a day, longest overdue first."""
+    table = state.tables[OPEN]
+    listed, unscheduled = [], []
+    for key, _ in [*table.items(stop=f"{on}~"), *table.starting_with("end of")]:
+        when, _, event_id = key.partition("|")
+        day = day_of(when, resolve)
+        if day is None:
+            unscheduled.append(event_id)
+        elif day <= on:
+            listed.append((day, event_id))
+
+    def described(ids: list[str]) -> list[Decision]:
+        events = (state.get(event_id, DecisionRecorded) for event_id in ids)
+        return [describe(state, event, resolve) for event in events if agent in (None, event.data.emitted_by)]
+
+    return Due(described([event_id for _, event_id in sorted(listed)]), on, described(sorted(unscheduled)))
+
+
+def mentions(decision: Decision, text: str) -> bool:
+    """Whether the text occurs in anything that people wrote on the decision, in any letter case."""
+    variants, findings = decision.variants, decision.red_team_findings
+    written = [
+        decision.decision_id,
+        decision.recommendation,
+        decision.signals_in,
+        decision.dialectical_synthesis,
+        decision.evidence,
+        decision.lesson,
+        *decision.extra.values(),
+        *(() if isinstance(variants, str) else variants.values()),
+        *(() if isinstance(findings, str) else (f"{f['note']} {f['mitigation']}" for f in findings)),
+    ]
+    return any(text.casefold() in str(part).casefold() for part in written if part is not None)

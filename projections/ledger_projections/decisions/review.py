@@ -1,0 +1,89 @@
+"""`calibration-review.md`: confident misses and irregularities, in the order in which they arose."""
+
+from collections.abc import Sequence
+
+from ledger_events.base import AnyEvent
+from ledger_events.decisions import DecisionCalibrated, DecisionRecorded, EntryFlagged
+from ledger_projections.decisions import records
+from ledger_projections.decisions.fold import CONFIDENT, REVIEW
+from ledger_projections.markdown import fenced, inline
+from ledger_projections.state import State
+from ledger_projections.subject import Irregularity, Patch
+
+_HEADING = f"""# Calibration Review
+
+Decisions made with a confidence of {CONFIDENT:.2f} or more that did not happen or where the critic was
+right, and anything irregular that a revert, a merge or a hand edit left behind.
+"""
+
+_MISS = "confident_miss"
+_RULES = {
+    "no_decision": "Its decision (event {other}) was reverted or is not in the ledger, so it counts nowhere.",
+    "rival_calibration": "An earlier calibration (event {other}) says otherwise and holds. Undo one of them.",
+    "repeated_request": "The same was recorded as event {other} on another clone. It counts once.",
+    "shared_id": "Event {other} has the same id. Both are kept; this one is {label}.",
+    "shared_key": "Its key was also used for event {other}, with other content. Both are kept.",
+    "stray_entry": "It was typed into a view by hand, and counts nowhere until it is submitted.",
+}
+
+
+def render(state: State) -> str:
+    return _HEADING + "".join(_item(state, event_id, *why) for event_id, why in state.tables[REVIEW].items())
+
+
+def patch(state: State, added: Sequence[AnyEvent]) -> Patch:
+    listed = state.tables[REVIEW].items(start=added[0].id)
+    return Patch("".join(_item(state, event_id, *why) for event_id, why in listed))
+
+
+def confident_misses(state: State) -> list[records.Decision]:
+    """In the order of their calibrations."""
+    missed = [other for _, (kind, other) in state.tables[REVIEW].items() if kind == _MISS]
+    return [records.describe(state, state.get(event_id, DecisionRecorded)) for event_id in missed]
+
+
+def irregularities(state: State) -> list[Irregularity]:
+    return [
+        _irregularity(state, event_id, kind, other)
+        for event_id, (kind, other) in state.tables[REVIEW].items()
+        if kind != _MISS
+    ]
+
+
+def _irregularity(state: State, event_id: str, kind: str, other: str | None) -> Irregularity:
+    event = state.event(event_id)
+    assert event is not None
+    decision = state.find(event_id, DecisionRecorded)
+    rule = _RULES[kind].format(other=other, label=decision and records.qualified(decision))
+    return Irregularity(kind, f"{event.data.summary()}. {rule}", (event_id, other) if other else (event_id,))
+
+
+def _item(state: State, event_id: str, kind: str, other: str | None) -> str:
+    if kind == _MISS and other:
+        return _miss(state, other, event_id)
+    lines = [
+        f"## Irregular: {kind.replace('_', ' ')}",
+        f"- **event:** {event_id}",
+        f"- **what:** {inline(_irregularity(state, event_id, kind, other).text)}",
+    ]
+    if flagged := state.find(event_id, EntryFlagged):
+        note = [f"- **note:** {inline(flagged.data.note)}"] if flagged.data.note else []
+        lines += [*note, "", fenced(flagged.data.text)]
+    return "\n" + "\n".join(lines) + "\n"
+
+
+def _miss(state: State, decision_event_id: str, calibration_event_id: str) -> str:
+    event = state.get(decision_event_id, DecisionRecorded)
+    decision, result = event.data, state.get(calibration_event_id, DecisionCalibrated).data
+    fields = {
+        "agent": decision.emitted_by,
+        "recommendation": decision.recommendation,
+        "confidence": decision.confidence_text(),
+        "outcome": f"{result.outcome} ({result.outcome_recorded_on})",
+        "variant_that_was_right": result.variant_that_was_right,
+        "evidence": result.evidence,
+        "lesson": result.lesson or "none recorded",
+        "events": f"{decision_event_id}, {calibration_event_id}",
+    }
+    lines = [f"- **{name}:** {inline(value)}\n" for name, value in fields.items() if value]
+    return f"\n## Confident miss: {records.label(state, event)}\n" + "".join(lines)

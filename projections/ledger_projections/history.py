@@ -1,0 +1,162 @@
+"""Which commit brought each event and which took it away, and what an undo must not reset.
+
+Whether an event stands is the state's to say, since that depends on the tree alone.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Protocol, TypeVar, cast
+
+from ledger_events.base import AnyEvent, Event, Payload
+from ledger_projections.tables import Tables
+
+PayloadT = TypeVar("PayloadT", bound=Payload)
+_EVENT_NUMBERS = ""
+
+
+@dataclass(frozen=True)
+class Commit:
+    """A commit as people read it. `body` is the message without its subject and trailers."""
+
+    id: str
+    author: str
+    time: datetime
+    subject: str
+    body: str
+    parents: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Step:
+    """The ids of the events that one commit added and removed."""
+
+    commit: str
+    added: Sequence[str]
+    removed: Sequence[str]
+
+
+class Archive(Protocol):
+    def commit(self, commit_id: str) -> Commit: ...
+
+    def event(self, commit_id: str, event_id: str) -> AnyEvent: ...
+
+    def is_ancestor(self, earlier: str, later: str) -> bool: ...
+
+
+class History:
+    """Every event that a commit's history has held. `complete` is false in a shallow clone."""
+
+    def __init__(self, tables: Tables, archive: Archive, *, complete: bool) -> None:
+        self.tables = tables
+        self.complete = complete
+        self._archive = archive
+
+    def add(self, commit: str, added: Sequence[AnyEvent], removed: Sequence[str]) -> None:
+        """Note the next commit that changed events; a parent comes before its children."""
+        tables = self.tables
+        number = self.length + 1
+        tables["totals"]["steps"] = number
+        tables["commits"][f"{number:08}"] = commit
+        tables["steps"][f"{number:08}"] = [[event.id for event in added], list(removed)]
+        for event in added:
+            if event.id not in tables["moves"]:
+                self._remember(event)
+            tables["moves"].append(event.id, number)
+        for event_id in removed:
+            if event_id in tables["moves"]:
+                tables["moves"].append(event_id, -number)
+
+    def _remember(self, event: AnyEvent) -> None:
+        tables = self.tables
+        tables["types"][event.type] = 1
+        tables[event.type][event.id] = 1
+        if event.batch:
+            tables["batches"].append(event.batch, event.id)
+        if event.key:
+            tables["keys"].append(f"{event.actor}\n{event.key}", event.id)
+        if event.request:
+            tables["requests"].append(event.request, event.id)
+        for ref in event.data.refs():
+            tables["refs"].append(ref, event.id)
+        for series, number in filter(None, [(_EVENT_NUMBERS, int(event.id[:8])), event.data.serial()]):
+            tables["serials"][series] = max(number, self.highest(series))
+
+    @property
+    def length(self) -> int:
+        """How many commits changed events."""
+        return self.tables["totals"].get("steps") or 0
+
+    def step(self, number: int) -> Step:
+        """The commit that was the `number`th to change events, counted from 1."""
+        return Step(self._commit_of(number), *self.tables["steps"].get(f"{number:08}"))
+
+    def steps(self) -> list[Step]:
+        """Every commit that changed events, oldest first."""
+        return [self.step(number) for number in range(1, self.length + 1)]
+
+    def commit(self, commit_id: str) -> Commit:
+        return self._archive.commit(commit_id)
+
+    def is_ancestor(self, earlier: str, later: str) -> bool:
+        """Whether the first commit is the second, or in its history."""
+        return self._archive.is_ancestor(earlier, later)
+
+    def __contains__(self, event_id: str) -> bool:
+        return event_id in self.tables["moves"]
+
+    def moves(self, event_id: str) -> list[tuple[str, bool]]:
+        """Each commit that added (true) or removed (false) the event, oldest first."""
+        return [(self._commit_of(step), step > 0) for step in self.tables["moves"].get(event_id) or ()]
+
+    def _commit_of(self, step: int) -> str:
+        return cast(str, self.tables["commits"].get(f"{abs(step):08}"))
+
+    def added_by(self, event_id: str) -> str:
+        """The commit that first brought the event."""
+        return self._commit_of(self.tables["moves"].get(event_id)[0])
+
+    def undone_by(self, event_id: str) -> str | None:
+        """The commit that last removed the event, unless it came back afterwards."""
+        last = self.tables["moves"].get(event_id)[-1]
+        return self._commit_of(last) if last < 0 else None
+
+    def event(self, event_id: str) -> AnyEvent:
+        """The event, whether it stands or not."""
+        return self._archive.event(self.added_by(event_id), event_id)
+
+    def events(self, kind: type[PayloadT]) -> list[Event[PayloadT]]:
+        """Every event of one kind that was ever recorded, undone ones too, oldest first."""
+        ids = [event_id for event_id, _ in self.tables[kind.TYPE].items()]
+        return cast(list[Event[PayloadT]], self._load(ids))
+
+    def types(self) -> list[str]:
+        return [event_type for event_type, _ in self.tables["types"].items()]
+
+    def ids(self, prefix: str = "") -> list[str]:
+        return [event_id for event_id, _ in self.tables["moves"].starting_with(prefix)]
+
+    def refs(self, prefix: str = "") -> list[str]:
+        """The display ids that events have been about."""
+        return [ref for ref, _ in self.tables["refs"].starting_with(prefix)]
+
+    def batches(self, prefix: str = "") -> dict[str, list[str]]:
+        """Each batch's event ids, oldest batch first."""
+        rows = [(batch, sorted(ids)) for batch, ids in self.tables["batches"].starting_with(prefix)]
+        return dict(sorted(rows, key=lambda row: row[1][0]))
+
+    def about(self, ref: str) -> list[AnyEvent]:
+        return self._load(self.tables["refs"].get(ref))
+
+    def with_key(self, actor: str, key: str) -> list[AnyEvent]:
+        return self._load(self.tables["keys"].get(f"{actor}\n{key}"))
+
+    def with_request(self, request: str) -> list[AnyEvent]:
+        return self._load(self.tables["requests"].get(request))
+
+    def _load(self, ids: list[str] | None) -> list[AnyEvent]:
+        return [self.event(event_id) for event_id in sorted(ids or ())]
+
+    def highest(self, series: str = _EVENT_NUMBERS) -> int:
+        """The highest number ever taken from a series; without one, the highest in an event id."""
+        return self.tables["serials"].get(series) or 0

@@ -1,0 +1,46 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.support import BIN, Folder
+
+settings.register_profile(
+    "quick",
+    derandomize=True,
+    deadline=None,
+    database=None,
+    max_examples=50,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _empty_environment(tmp_path_factory):
+    """No test sees the machine's git configuration, and git has a user for plain commits."""
+    home = tmp_path_factory.mktemp("home")
+    (home / ".gitconfig").write_text("[user]\nname = operator\nemail = operator@example.com\n")
+    with pytest.MonkeyPatch.context() as patch:
+        for name in [name for name in os.environ if name.startswith(("GIT_", "LEDGER_", "XDG_"))]:
+            patch.delenv(name)
+        patch.setenv("HOME", str(home))
+        patch.setenv("GIT_CONFIG_NOSYSTEM", "1")
+        patch.setenv("GIT_EDITOR", "true")
+        patch.setenv("PATH", f"{BIN}{os.pathsep}{os.environ['PATH']}")
+        yield
+
+
+@pytest.fixture
+def book(tmp_path):
+    """A new ledger with the baseball vocabulary and its hooks, opened in this process."""
+    from ledger import Ledger
+
+    with Ledger.init(tmp_path / "book") as opened:
+        yield opened
+
+
+@pytest.fixture
+def here(book):
+    """The folder of `book`."""
+    return Folder(book.path)
