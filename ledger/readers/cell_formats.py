@@ -50,6 +50,8 @@ def _date(code: str, epoch: datetime, serial: float) -> Cell:
         moment = None
     if not isinstance(moment, datetime):
         return _general(serial)
+    if "d" not in code and moment.day == 1:  # A typed `3-24`, which names no day.
+        return f"{_MONTHS[moment.month - 1]}-{moment.year}"
     if "y" not in code:  # Most often a typed `2-1`, which must not pass for a full date.
         text = f"{moment.day}-{_MONTHS[moment.month - 1]}"
     elif "h" in code and serial % 1:

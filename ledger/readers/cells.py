@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ledger.errors import Problem, Refused, invalid
 
-MAX_ROWS = 1_048_576
+MAX_ROWS, MAX_COLUMNS = 1_048_576, 16_384  # As in Excel.
 _MISSING = frozenset(["", "null", "none", "na", "n/a", "nan", "-", "–", "—"])
 
 

@@ -20,10 +20,12 @@ _MONTHS = {
 }
 _WEEKDAY = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? ")
 _TIME = re.compile(
-    r"(?:t|,? (?:at )?)\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]\.?m\.?)?(?: ?(?:z|utc|gmt))?(?: ?[-+][\d:]{2,5})?$"
+    r"(?:t|,? (?:at )?)\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]\.?m\.?)?"
+    r"(?: ?(?:z|utc|gmt))?(?: ?[-+][\d:]{2,5})?$"
 )
 _PART = r"(\d{1,4}|[a-z]{3,9})(?:st|nd|rd|th)?"
 _THREE_PARTS = re.compile(rf"{_PART}(?:[-./,] ?| of | ){_PART}(?:[-./,] ?|\., | ){_PART}\.?", re.ASCII)
+_SERIAL = re.compile(r"[2-6]\d{4}([.,]\d+)?", re.ASCII)
 _COMPACT = re.compile(r"((?:19|20)\d\d)(\d\d)(\d\d)", re.ASCII)
 
 
@@ -38,6 +40,8 @@ def parse_dates(
         else:
             first_index.setdefault(shown(cell), index)
     readings = {index: _readings(text) for text, index in first_index.items()}
+    if not stored and not any(readings.values()):
+        _check_serials(column, first_index)
     # A date that reads the same in all orders says nothing about the column.
     telling = {index: found for index, found in readings.items() if found and not _is_plain(found)}
     _check_half_converted(column, stored, telling)
@@ -126,6 +130,14 @@ def _check_order(column: Column, telling: dict[int, _Readings], order: DateOrder
         if len(against) > max(1, len(_only_in(telling, order, other))):
             reason = f"is not in the order {order}, and neither is {column.cite(against[1])}"
             raise column.refusal(against[0], reason, f"try --date-order {other}")
+
+
+def _check_serials(column: Column, first_index: dict[str, int]) -> None:
+    """Spreadsheets count days from 1900 or from 1904, and the number does not say which."""
+    for text, index in first_index.items():
+        if _SERIAL.fullmatch(text):
+            reason = "is a spreadsheet's day number, not a date"
+            raise column.refusal(index, reason, "format the column as dates and save it again")
 
 
 def _check_half_converted(column: Column, stored: dict[int, date], telling: dict[int, _Readings]) -> None:

@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Iterator
 from itertools import islice
 
-from ledger.readers.cells import MAX_ROWS, Line
+from ledger.readers.cells import MAX_COLUMNS, MAX_ROWS, Line
 from ledger.readers.headers import HEADER_SEARCH_ROWS, Header, Wanted
 from ledger.readers.source import refusal
 
@@ -21,6 +21,8 @@ def read_delimited(text: str, name: str, wanted: Wanted) -> tuple[Header, Iterat
     """The header, the rows below it, and the separator, which is a comma if there is one column."""
     if declared := _EXCEL_SEPARATOR_LINE.match(text):
         text = text[declared.end() :]  # Excel shows no row for it.
+    if max(text.count("\n"), text.count("\r")) > MAX_ROWS:
+        raise refusal(name, f"has more than {MAX_ROWS:,} lines", hint="split it into smaller files")
     text = unicodedata.normalize("NFC", text)
     headers = {
         separator: header
@@ -50,7 +52,7 @@ def _line(number: int, record: list[str]) -> Line:
 def _first_lines(text: str, separator: str) -> Iterator[Line]:
     try:
         for number, record in enumerate(islice(_records(text, separator), HEADER_SEARCH_ROWS), 1):
-            if (line := _line(number, record))[1]:
+            if (line := _line(number, record[: MAX_COLUMNS + 1]))[1]:
                 yield line
     except csv.Error:
         return  # If this is the right separator, reading the body reports the fault.
@@ -62,17 +64,24 @@ def _width(text: str, separator: str, header: Header) -> int:
 
 def _body(text: str, name: str, separator: str, header: Header, width: int) -> Iterator[Line]:
     number = 0
+    first_row_of_length: dict[int, int] = {}
+    hint = f"put quotes around a cell that holds {separator!r}"
     try:
         for number, record in enumerate(_records(text, separator, strict=True), 1):
-            if number > MAX_ROWS:
-                raise refusal(name, f"has more than {MAX_ROWS:,} rows")
+            if len(record) > MAX_COLUMNS:
+                raise refusal(name, f"has more than {MAX_COLUMNS:,} columns", number)
             line = _line(number, record)
             if number <= header.number or not line[1]:
                 continue
             if len(record) > width and max(line[1]) >= width:
-                reason = f"has {max(line[1]) + 1} cells, but the header has {width}"
-                raise refusal(name, reason, number, f"put quotes around a cell that holds {separator!r}")
+                raise refusal(name, f"has {len(record)} cells, but the header has {width}", number, hint)
+            if len(record) >= width:
+                first_row_of_length.setdefault(len(record), number)
             yield line
     except csv.Error as error:
         hint = 'close every quote, and write a quote inside quotes as ""'
         raise refusal(name, f"is not valid CSV: {error}", number + 1, hint) from None
+    # Every row may end in a separator. If only some do, a stray one may have shifted their cells.
+    if len(first_row_of_length) > 1:
+        most = max(first_row_of_length)
+        raise refusal(name, f"has {most} cells, but the header has {width}", first_row_of_length[most], hint)

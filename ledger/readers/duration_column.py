@@ -36,20 +36,19 @@ def parse_durations(column: Column) -> list[float | None]:
 def _unpadded(column: Column, lengths: dict[int, _Length]) -> dict[int, _Length]:
     """The cells in which a spreadsheet turned `25:10` into `25:10:00`, as they were typed."""
     most_hours = max((length.hours or 0 for length in lengths.values() if length.seconds), default=0)
-    floor = max(_FEWEST_DOUBTFUL_HOURS, 2 * most_hours + 1)
+    # Hours with no seconds are in doubt when they far exceed every length that has seconds.
+    floor = min(24, max(_FEWEST_DOUBTFUL_HOURS, 2 * most_hours + 1))
     doubtful = {
         index: _Length(None, hours, minutes)
         for index, (hours, minutes, seconds) in lengths.items()
         if hours and hours >= floor and not seconds
     }
     # Excel pads from 24:00 up and leaves the rest, so true hours stay distinct. Other programs pad all.
-    left_some = any(length.hours is None for length in lengths.values())
+    is_from_excel = most_hours < 12 and any(length.hours is None for length in lengths.values())
     for index, (_, first, second) in doubtful.items():
-        if first < 24 or not left_some:
+        if first < 24 or not is_from_excel:
             reason = f"could be {first} hours, or {first}:{second:02} to which a spreadsheet added ':00'"
-            hint = (
-                f"write 0:{first:02}:{second:02} for minutes, or {first * 60 + second}:00 as text for hours"
-            )
+            hint = f"as text, write {first}:{second:02}, or {first * 60 + second}:00 if it is hours"
             raise column.refusal(index, reason, hint)
     return doubtful
 

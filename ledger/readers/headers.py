@@ -1,11 +1,12 @@
 """Finds the header row of a table, and the asked-for columns in it."""
 
 import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from ledger.errors import Problem, Refused, did_you_mean, invalid
 from ledger.readers.cells import Line, shown
+from ledger.readers.source import refusal
 
 HEADER_SEARCH_ROWS = 100
 _MAX_HEADER_CHARS = 500
@@ -33,7 +34,7 @@ class Header:
     def positions(self, file: str) -> dict[str, int]:
         """Where each column is, or the refusal of a column that is missing or there twice."""
         if self.missing:
-            raise self.refusal(file)
+            raise self._missing_columns(file)
         for column, matches in self.found.items():
             if len(matches) > 1:
                 names = " and ".join(f"{self.texts[at]!r} (column {at + 1})" for at in matches[:2])
@@ -41,7 +42,7 @@ class Header:
                 raise invalid(Problem(f"matches two headers, {names}", column, None, hint, file, self.number))
         return {column: matches[0] for column, matches in self.found.items()}
 
-    def refusal(self, file: str) -> Refused:
+    def _missing_columns(self, file: str) -> Refused:
         taken = {at for matches in self.found.values() for at in matches}
         others = [text[:60] for at, text in self.texts.items() if at not in taken]
         listed = "the headers are " + ", ".join(repr(text[:60]) for text in list(self.texts.values())[:30])
@@ -61,8 +62,23 @@ class Wanted:
     aliases: Mapping[str, Sequence[str]]
 
     def best_header(self, lines: Iterable[Line]) -> Header | None:
-        """The first of the rows that fit best; None if there are no rows."""
-        return max(map(self.header, lines), key=lambda header: header.fit, default=None)
+        """The first row that has all required columns, or else the nearest; None if there are no rows."""
+        # A title may match one column by chance. Otherwise the first wins, so that no data is lost.
+        headers = map(self.header, lines)
+        return max(headers, key=lambda found: (-len(found.missing), min(len(found.found), 2)), default=None)
+
+    def data_lines(self, lines: Iterable[Line], header: Header, file: str) -> Iterator[Line]:
+        """Leaves out repeats of the header, as in joined files, and refuses one that moves a column."""
+        names = {text.casefold() for text in header.texts.values()}
+        probes = [matches[0] for matches in header.found.values()][:2]
+        for line in lines:
+            is_suspect = any(shown(line[1].get(at, "")).casefold() in names for at in probes)
+            again = self.header(line) if is_suspect else None
+            if again is None or again.missing or len(again.found) < min(2, len(header.found)):
+                yield line
+            elif again.found != header.found:
+                reason = f"is a second header, whose columns differ from those in row {header.number}"
+                raise refusal(file, reason, again.number, "keep one table in a file")
 
     def header(self, line: Line) -> Header:
         number, cells = line

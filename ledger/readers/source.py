@@ -38,7 +38,8 @@ class Source:
             line = self.content.count(b"\n", 0, getattr(error, "start", 0)) + 1
             raise refusal(self.name, f"is not {self.encoding} text; see --encoding", line, hint) from None
         if "\0" in text:
-            raise refusal(self.name, f"is not {self.encoding} text; see --encoding", hint=hint)
+            reason = f"holds a NUL character, so it is not {self.encoding} text; see --encoding"
+            raise refusal(self.name, reason, text.count("\n", 0, text.index("\0")) + 1, hint)
         return text.removeprefix("\ufeff")
 
 

@@ -89,25 +89,27 @@ def read_table(
     if source.content.startswith(_ZIP_START):
         from ledger.readers.workbook import read_workbook  # Text does not pay for importing openpyxl.
 
-        return _table(source.name, *read_workbook(source, wanted, worksheet), suggests_point=False)
+        return _table(source.name, wanted, *read_workbook(source, wanted, worksheet), suggests_point=False)
     if source.content.startswith(_OLD_EXCEL_START):
         reason = "is an old .xls workbook, or one with a password"
         raise refusal(source.name, reason, hint="save it as .xlsx without a password, or as CSV")
     text = source.text()
     if _JSON_START.match(text):
-        return _table(source.name, *read_json_rows(text, source.name, wanted), suggests_point=True)
+        return _table(source.name, wanted, *read_json_rows(text, source.name, wanted), suggests_point=True)
     header, lines, separator = read_delimited(text, source.name, wanted)
-    return _table(source.name, header, lines, suggests_point=separator == ",")
+    return _table(source.name, wanted, header, lines, suggests_point=separator == ",")
 
 
-def _table(name: str, header: Header, lines: Iterable[Line], *, suggests_point: bool) -> Table:
+def _table(
+    name: str, wanted: Wanted, header: Header, lines: Iterable[Line], *, suggests_point: bool
+) -> Table:
     positions = header.positions(name)
-    body = [line for line in lines if line[1] != header.texts]  # Joined files repeat their header.
-    numbers = [number for number, _ in body]
-    columns = {
-        column: Column(name, header.texts[at], numbers, [cells.get(at, "") for _, cells in body])
-        for column, at in positions.items()
-    }
+    numbers: list[int] = []
+    columns = {column: Column(name, header.texts[at], numbers, []) for column, at in positions.items()}
+    for number, cells in wanted.data_lines(lines, header, name):
+        numbers.append(number)
+        for key, at in positions.items():
+            columns[key].cells.append(cells.get(at, ""))
     for column in columns.values():
         _refuse_faulty_cells(column)
     rows = [

@@ -22,6 +22,7 @@ MAX_UNPACKED_BYTES = 256 * 2**20
 MAX_PACKING_RATIO = 100
 MAX_PARTS = 10_000
 _SMALL_BYTES = 2**20
+_MAX_SETTINGS_BYTES = 16 * 2**20  # Styles and the like are parsed whole; cells and strings stream.
 _AWAITS_CALCULATION = re.compile(rb'fullCalcOnLoad="(1|true)"')
 # Built-in formats for dates in East Asian locales, which openpyxl does not list.
 _FORMATS = {**dict.fromkeys([*range(27, 32), 36, *range(50, 59)], "yyyy-mm-dd"), **BUILTIN_FORMATS}
@@ -33,7 +34,7 @@ def read_workbook(source: Source, wanted: Wanted, worksheet: str | None) -> tupl
         with warnings.catch_warnings(action="ignore"):  # They are about features that we do not read.
             sheets = _open(source, worksheet)
         header, sheet = _choose(sheets, wanted, source.name)
-        return header, sheet.lines_below(header.number)
+        return header, sheet.lines_below(header)
     except LedgerError:
         raise
     except Exception as error:  # zipfile, expat and openpyxl raise a dozen kinds for a damaged file.
@@ -44,8 +45,10 @@ def read_workbook(source: Source, wanted: Wanted, worksheet: str | None) -> tupl
 class _BoundedArchive(zipfile.ZipFile):
     def read(self, name: Any, pwd: bytes | None = None) -> bytes:
         # Left alone, zipfile inflates a whole part before it cuts it to the size that it declares.
+        if (size := self.getinfo(name).file_size) > _MAX_SETTINGS_BYTES:
+            raise ValueError(f"{name} is larger than {_MAX_SETTINGS_BYTES >> 20} MiB")
         with self.open(name) as part:
-            return part.read(self.getinfo(name).file_size)
+            return part.read(size)
 
 
 def _archive(source: Source) -> zipfile.ZipFile:
@@ -55,8 +58,11 @@ def _archive(source: Source) -> zipfile.ZipFile:
     parts = archive.infolist()
     if any(part.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) for part in parts):
         raise ValueError("it is packed in a way that xlsx does not allow")
-    limit = min(MAX_UNPACKED_BYTES, max(_SMALL_BYTES, MAX_PACKING_RATIO * len(source.content)))
-    if sum(part.file_size for part in parts) > limit:
+    total = sum(part.file_size for part in parts)
+    sizes = [(total, len(source.content)), *((part.file_size, part.compress_size) for part in parts)]
+    if total > MAX_UNPACKED_BYTES or any(
+        unpacked > max(_SMALL_BYTES, MAX_PACKING_RATIO * packed) for unpacked, packed in sizes
+    ):
         reason = f"unpacks to more than {MAX_UNPACKED_BYTES >> 20} MiB or {MAX_PACKING_RATIO} times its size"
         raise refusal(source.name, reason, hint="save the worksheet as CSV")
     return archive
@@ -88,6 +94,8 @@ def _open(source: Source, worksheet: str | None) -> dict[str, Worksheet]:
             titles = [title for title, _, _ in listed]
             hint = did_you_mean(worksheet, titles) or f"the worksheets are {', '.join(map(repr, titles))}"
             raise invalid(Problem("no such worksheet", "--worksheet", worksheet, hint, source.name))
+    if len(set(parts.values())) < len(parts):
+        raise ValueError("two worksheets share their cells")
     return {title: Worksheet(archive.open(part), shared) for title, part in parts.items()}
 
 

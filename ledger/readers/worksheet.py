@@ -4,7 +4,6 @@ openpyxl shows a formula or its result but never both, and no merged cells when 
 """
 
 import math
-import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -17,7 +16,8 @@ from openpyxl.utils.datetime import from_ISO8601, to_excel
 from openpyxl.utils.escape import unescape
 
 from ledger.readers.cells import MAX_ROWS, Cell, Faulty, Line
-from ledger.readers.headers import HEADER_SEARCH_ROWS
+from ledger.readers.headers import HEADER_SEARCH_ROWS, Header
+from ledger.readers.values import clean_text
 
 _UNCALCULATED = Faulty(
     "=…", "is a formula that was never calculated", "recalculate it in a spreadsheet and save"
@@ -35,7 +35,7 @@ class Shared:
 
 
 def cell_text(stored: str) -> str:
-    return unicodedata.normalize("NFC", unescape(stored)).replace("\r\n", "\n").strip()
+    return clean_text(unescape(stored)).replace("\r\n", "\n").strip()
 
 
 class Worksheet:
@@ -61,11 +61,11 @@ class Worksheet:
             self._parse_more()
         return [line for line in self._lines if line[0] <= HEADER_SEARCH_ROWS]
 
-    def lines_below(self, header_number: int) -> list[Line]:
+    def lines_below(self, header: Header) -> list[Line]:
         while not self._finished:
             self._parse_more()
-        lines = [line for line in self._lines if line[0] > header_number]
-        _fill_merged_rows(lines, self._merges)
+        lines = [line for line in self._lines if line[0] > header.number]
+        _fill_merged_rows(lines, self._merges, {matches[0] for matches in header.found.values()})
         return lines
 
     def _parse_more(self) -> None:
@@ -121,18 +121,24 @@ class Worksheet:
             return "TRUE" if stored in ("1", "true") else "FALSE"
         if kind not in ("n", "d"):
             return cell_text(stored)
-        number = float(stored if kind == "n" else to_excel(from_ISO8601(stored), self._shared.epoch))
+        number = float(stored) if kind == "n" else _serial(stored, self._shared.epoch)
         if not math.isfinite(number):
             return Faulty(stored, "is not a finite number")
         return self._shared.formats[self._attributes.get("s", "0")](number)
 
 
-def _fill_merged_rows(lines: list[Line], merges: list[str]) -> None:
+def _serial(iso_text: str, epoch: datetime) -> float:
+    return float(to_excel(from_ISO8601(iso_text), epoch))  # type: ignore[no-untyped-call]
+
+
+def _fill_merged_rows(lines: list[Line], merges: list[str], positions: set[int]) -> None:
     """A cell merged downwards shows beside each of its rows, but is stored in the first alone."""
     numbers = [number for number, _ in lines]
     for merge in merges:
         first, _, last = merge.partition(":")
         (top, left), (bottom, _right) = coordinate_to_tuple(first), coordinate_to_tuple(last or first)
+        if left - 1 not in positions:
+            continue
         start = bisect_left(numbers, top)
         if numbers[start : start + 1] == [top] and (cell := lines[start][1].get(left - 1)):
             for index in range(start + 1, bisect_right(numbers, bottom)):
