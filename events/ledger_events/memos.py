@@ -1,0 +1,105 @@
+"""Memos, and the parameters that only a memo can change. The defaults are part of the format."""
+
+from collections.abc import Mapping
+from datetime import date
+from typing import Annotated, Any
+
+from pydantic import Field, JsonValue
+
+from ledger_events.analysis_parameters import FairnessParameters, MetaParameters
+from ledger_events.base import EventId, Model, Number, Payload, Text, Whole
+
+MEMO_SERIES = "memo"
+MemoId = Annotated[str, Field(pattern=f"^{MEMO_SERIES}-[0-9]{{2,9}}$")]
+_Share = Annotated[Number, Field(ge=0, le=1)]
+_Seconds = Annotated[Number, Field(ge=0, le=86_400)]
+_Step = Annotated[Number, Field(ge=0, le=10_000)]
+
+
+class LadderParameters(Model):
+    """How leaders are rated, and which recorded games are."""
+
+    anchor: Number = Field(default=1500.0, ge=-1e6, le=1e6)
+    scale: Number = Field(default=400.0, ge=0.001, le=1e6)
+    k_start: _Step = 40.0
+    k_settled: _Step = 20.0
+    settle_games: Whole = Field(default=5, ge=0, le=1_000_000)
+    handicap_weight: Number = Field(default=1.0, ge=0, le=100)
+    external_k_scale: Number = Field(default=1.0, ge=0, le=100)
+    min_players: Whole = Field(default=6, ge=0, le=1000)
+    min_duration_sec: _Seconds = 240.0
+
+
+class EligibilityParameters(Model):
+    """Which rows of a sheet may be rated. A team's size includes its leader."""
+
+    team_sizes: tuple[Annotated[Whole, Field(ge=1, le=1000)], ...] = Field(default=(3, 4, 5), min_length=1)
+    min_duration_sec: _Seconds = 240.0
+    excluded_names: tuple[Text, ...] = ()
+
+
+class PairingParameters(Model):
+    """When a row and a recording, or two recordings, are the same game."""
+
+    day_tolerance: Whole = Field(default=1, ge=0, le=366)
+    min_jaccard: _Share = 0.4
+    suspect_overlap: _Share = 0.6
+    dual_start_sec: _Seconds = 300.0
+    dual_duration_sec: _Seconds = 5.0
+
+
+class BatchParameters(Model):
+    """When a sheet may settle an unclear game."""
+
+    min_jaccard: _Share = 1.0
+    duration_tolerance_sec: _Seconds = 120.0
+    min_trust_pairs: Whole = Field(default=10, ge=0, le=1_000_000)
+    min_trust_agreement: _Share = 1.0
+
+
+class Parameters(Model):
+    """Every parameter, in sections of flat fields."""
+
+    ladder: LadderParameters = Field(default_factory=LadderParameters)
+    eligibility: EligibilityParameters = Field(default_factory=EligibilityParameters)
+    pairing: PairingParameters = Field(default_factory=PairingParameters)
+    batch: BatchParameters = Field(default_factory=BatchParameters)
+    meta: MetaParameters = Field(default_factory=MetaParameters)
+    fairness: FairnessParameters = Field(default_factory=FairnessParameters)
+
+    def overlaid(self, stated: Mapping[str, Mapping[str, Any]]) -> dict[str, dict[str, Any]]:
+        """These values with a memo's laid over them, yet to be validated."""
+        values = self.model_dump(mode="json")
+        return values | {name: {**values.get(name, {}), **section} for name, section in stated.items()}
+
+
+class MemoRatified(Payload):
+    """A signed decision on the rules. `parameters` holds only the values that it states.
+
+    `supersedes` is the memo that was in force; the first has none.
+    """
+
+    TYPE = "memo.ratified"
+
+    memo_id: MemoId
+    title: str
+    date: date
+    rationale: str
+    signed_off_by: tuple[str, ...] = Field(min_length=1)
+    supersedes: EventId | None = None
+    parameters: dict[str, dict[str, JsonValue]]
+
+    def summary(self) -> str:
+        return f"ratify {self.memo_id}: {self.title}"
+
+    def display_id(self) -> str:
+        return self.memo_id
+
+    def depends_on(self) -> tuple[str, ...]:
+        return (self.supersedes,) if self.supersedes else ()
+
+    def serial(self) -> tuple[str, int]:
+        return MEMO_SERIES, int(self.memo_id.rpartition("-")[2])
+
+
+PAYLOADS = (MemoRatified,)

@@ -1,0 +1,1 @@
+"""Memos, and the parameters that they put in force."""

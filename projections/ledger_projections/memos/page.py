@@ -1,0 +1,35 @@
+"""Renders `memos.md`."""
+
+from ledger_projections.markdown import block, inline, page, table
+from ledger_projections.memos.parameters import Memo, Rulebook, flattened, value_text
+
+
+def render(book: Rulebook) -> str:
+    set_by = {change.name: memo.memo_id for memo in book.memos for change in memo.changes}
+    values = (
+        (name, value_text(value), set_by.get(name, "default"))
+        for name, value in flattened(book.parameters).items()
+    )
+    names = {memo.event: memo.memo_id for memo in book.memos}
+    oddities = "\n".join(f"- {block(oddity.text)}" for oddity in book.irregularities)
+    return page(
+        "# Memos",
+        "Only a memo changes a parameter. The values in force apply to the whole history.",
+        *(part for memo in reversed(book.memos) for part in _memo(memo, names)),
+        "## Values in force",
+        table(["Parameter", "Value", "Set by"], values),
+        oddities and f"## For review\n\n{oddities}",
+    )
+
+
+def _memo(memo: Memo, names: dict[str, str]) -> list[str]:
+    facts = [f"Dated {memo.date}", f"Signed off by {inline(', '.join(memo.signed_off_by))}"]
+    if memo.supersedes:
+        facts.append(f"Supersedes {names.get(memo.supersedes, 'a memo that does not stand')}")
+    changes = [(change.name, value_text(change.before), value_text(change.after)) for change in memo.changes]
+    return [
+        f"## {memo.memo_id}: {inline(memo.title)}",
+        "\n".join(f"- {fact}" for fact in [*facts, f"Event {memo.event}"]),
+        block(memo.rationale),
+        table(["Changed", "From", "To"], changes) if changes else "It changed no value.",
+    ]

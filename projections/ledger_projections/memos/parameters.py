@@ -1,0 +1,99 @@
+"""The parameters in force: the defaults, with each standing memo laid over them in order."""
+
+from dataclasses import dataclass
+from datetime import date
+from typing import Any
+
+from pydantic import ValidationError
+
+from ledger_events.memos import MemoRatified, Parameters
+from ledger_projections.state import State
+from ledger_projections.subject import Change, Irregularity
+
+__all__ = ["Memo", "Parameters", "Rulebook", "differences", "in_force", "rulebook"]
+
+
+@dataclass(frozen=True)
+class Memo:
+    """A memo that counts, with the values that it changed. `supersedes` is an event id."""
+
+    memo_id: str
+    event: str
+    title: str
+    date: date
+    rationale: str
+    signed_off_by: tuple[str, ...]
+    supersedes: str | None
+    changes: tuple[Change, ...]
+
+
+@dataclass(frozen=True)
+class Rulebook:
+    """The memos, oldest first, and the values that they leave in force."""
+
+    memos: tuple[Memo, ...]
+    parameters: Parameters
+    irregularities: tuple[Irregularity, ...]
+
+    @property
+    def latest(self) -> Memo | None:
+        return self.memos[-1] if self.memos else None
+
+
+def in_force(state: State) -> Parameters:
+    return state.derive(rulebook).parameters
+
+
+def rulebook(state: State) -> Rulebook:
+    memos: list[Memo] = []
+    oddities: list[Irregularity] = []
+    parameters = Parameters()
+    first_with_request: dict[str, str] = {}
+    counts_as: dict[str | None, str] = {}
+    for event in state.events(MemoRatified):
+        memo = event.data
+        counts_as[event.id] = first_with_request.setdefault(event.request or event.id, event.id)
+        if counts_as[event.id] != event.id:
+            continue
+        try:
+            changed = Parameters.model_validate(parameters.overlaid(memo.parameters))
+        except ValidationError as error:
+            fault = error.errors()[0]
+            text = f"{memo.memo_id} is not applied: {'.'.join(map(str, fault['loc']))}: {fault['msg']}"
+            oddities.append(Irregularity("inapplicable_memo", text, (event.id,)))
+            continue
+        supersedes = counts_as.get(memo.supersedes, memo.supersedes)
+        if supersedes and supersedes not in counts_as:
+            text = f"{memo.memo_id} supersedes a memo that was undone; only its own values apply"
+            oddities.append(Irregularity("orphan_memo", text, (event.id,)))
+        elif memos and supersedes != memos[-1].event:
+            text = (
+                f"{memo.memo_id} was ratified without knowing {memos[-1].memo_id}; "
+                "both apply, and the later event holds where they differ"
+            )
+            oddities.append(Irregularity("rival_memos", text, (memos[-1].event, event.id)))
+        said = memo.title, memo.date, memo.rationale, memo.signed_off_by
+        memos.append(Memo(memo.memo_id, event.id, *said, supersedes, differences(parameters, changed)))
+        parameters = changed
+    return Rulebook(tuple(memos), parameters, tuple(oddities))
+
+
+def flattened(parameters: Parameters) -> dict[str, Any]:
+    """Each value by its full name, such as `ladder.k_start`."""
+    sections = parameters.model_dump(mode="json")
+    return {f"{section}.{name}": value for section in sections for name, value in sections[section].items()}
+
+
+def differences(before: Parameters, after: Parameters) -> tuple[Change, ...]:
+    old, new = flattened(before), flattened(after)
+    return tuple(
+        Change("parameter", name, old[name], value, f"{name}: {value_text(old[name])} -> {value_text(value)}")
+        for name, value in new.items()
+        if value != old[name]
+    )
+
+
+def value_text(value: Any) -> str:
+    if isinstance(value, list):
+        return ", ".join(map(value_text, value)) or "none"
+    return f"{value:.15g}" if isinstance(value, float) else str(value)

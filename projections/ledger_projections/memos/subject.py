@@ -1,0 +1,52 @@
+"""Memos, as the rest of the product sees them."""
+
+from collections.abc import Mapping, Sequence
+
+from ledger_projections.history import History
+from ledger_projections.markdown import counted
+from ledger_projections.memos import page
+from ledger_projections.memos.parameters import differences, in_force, rulebook
+from ledger_projections.state import State
+from ledger_projections.subject import Change, Irregularity, Story, Subject
+
+
+class _Memos(Subject):
+    def views(self, state: State) -> Mapping[str, str]:
+        return {"memos.md": page.render(state.derive(rulebook))}
+
+    def irregularities(self, state: State) -> Sequence[Irregularity]:
+        return state.derive(rulebook).irregularities
+
+    def changes(self, before: State, after: State) -> Sequence[Change]:
+        old, new = ({memo.event: memo for memo in state.derive(rulebook).memos} for state in (before, after))
+        removed = [
+            Change("memo", memo.memo_id, memo.title, None, f"{memo.memo_id} removed: {memo.title}")
+            for event, memo in old.items()
+            if event not in new
+        ]
+        added = [
+            Change("memo", memo.memo_id, None, memo.title, f"{memo.memo_id} ratified: {memo.title}")
+            for event, memo in new.items()
+            if event not in old
+        ]
+        return [*removed, *added, *differences(in_force(before), in_force(after))]
+
+    def status(self, state: State) -> Sequence[str]:
+        memos = state.derive(rulebook).memos
+        return [f"{counted(len(memos), 'memo')}, the latest {memos[-1].memo_id}"] if memos else []
+
+    def story(self, state: State, history: History, ref: str) -> Story | None:
+        found = [memo for memo in state.derive(rulebook).memos if ref in (memo.memo_id, memo.event)]
+        if len(found) != 1:
+            return None
+        memo = found[0]
+        lines = [
+            f"{memo.memo_id}: {memo.title}",
+            f"dated {memo.date}, signed off by {', '.join(memo.signed_off_by)}",
+            memo.rationale,
+            *(f"- {change.text}" for change in memo.changes),
+        ]
+        return Story("memo", memo, lines)
+
+
+SUBJECT = _Memos()
