@@ -1,0 +1,1 @@
+"""Analyses: their arithmetic, gates and reports, and the knowledge base."""

@@ -1,0 +1,1 @@
+"""The `fairness` analysis: is this tournament fair."""

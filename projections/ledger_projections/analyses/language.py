@@ -1,0 +1,78 @@
+"""English and Vietnamese: telling them apart, matching words in either, and speaking each."""
+
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from ledger_events.analyses import Language
+
+_WORD = re.compile(r"\d+(?:\.\d+)+|[^\W_]+")
+# The marks of Vietnamese that French or Spanish names do not bring along, decomposed.
+_VIETNAMESE_MARK = re.compile("[đ\u031b\u0309\u0323]|[aeo][\u0302\u0306]|[aiouy][\u0300\u0301]|[eiuy]\u0303")
+_VIETNAMESE = "nao manh khong tuong giai dau cong bang nhat cua trong nay nhung duoc cho voi gi phien co la va"
+_ENGLISH = (
+    "a about an and any are as at be by can did do does for from has have how i if in is it its me my not of "
+    "on or our should than that the their there this to us was we were what when which who why will with you"
+)
+_VIETNAMESE_WORDS, _ENGLISH_WORDS = frozenset(_VIETNAMESE.split()), frozenset(_ENGLISH.split())
+_FILLER = _ENGLISH_WORDS | {"nao", "khong", "cua", "trong", "nay", "nhung", "duoc", "cho", "voi", "co", "la", "va"}
+
+
+def language_of(text: str) -> Language | None:
+    """None for a text with no telling word, such as a list of names."""
+    typed = _WORD.findall(unicodedata.normalize("NFC", text))
+    # Names keep their accents in either language, so they tell nothing.
+    plain = [word.lower() for at, word in enumerate(typed) if at == 0 or not word.istitle()]
+    vietnamese = sum(map(_is_vietnamese, plain))
+    english = sum(word in _ENGLISH_WORDS for word in plain)
+    if vietnamese == english:
+        return None
+    return "vi" if vietnamese > english else "en"
+
+
+def _is_vietnamese(word: str) -> bool:
+    return word in _VIETNAMESE_WORDS or bool(_VIETNAMESE_MARK.search(unicodedata.normalize("NFD", word)))
+
+
+def terms(text: str) -> list[str]:
+    """The words that carry meaning, without case, accents, apostrophes or a plural s."""
+    parts = unicodedata.normalize("NFKD", text.casefold().replace("đ", "d"))
+    bare = "".join(char for char in parts if not unicodedata.combining(char) and char not in "'’")
+    words = (word for word in _WORD.findall(bare) if word not in _FILLER)
+    return [word.removesuffix("s") if len(word) > 3 else word for word in words]
+
+
+@dataclass(frozen=True)
+class Voice:
+    """`say(english, vietnamese)` picks one. Both stand side by side, so neither can be forgotten."""
+
+    language: Language
+
+    def __call__(self, english: str, vietnamese: str) -> str:
+        return vietnamese if self.language == "vi" else english
+
+    def columns(self, english: str, vietnamese: str) -> tuple[str, ...]:
+        return tuple(self(english, vietnamese).split("|"))
+
+    def number(self, value: float, digits: int = 0, sign: str = "") -> str:
+        text = f"{value:{sign}z.{digits}f}"
+        return self(text, text.replace(".", ","))
+
+    def percent(self, rate: float | None, digits: int = 0) -> str:
+        return "n/a" if rate is None else f"{self.number(100 * rate, digits)}%"
+
+    def points(self, change: float | None) -> str:
+        """A change of a rate, in percentage points."""
+        return "n/a" if change is None else self.number(100 * change, 1, "+")
+
+    def span(self, lower: float, upper: float) -> str:
+        return f"{self.number(100 * lower, 1)}–{self.percent(upper, 1)}"
+
+    def listed(self, items: Iterable[str], limit: int = 8) -> str:
+        names: Sequence[str] = list(items)
+        if (more := len(names) - limit) > 1:
+            names = [*names[:limit], self(f"{more} more", f"{more} mục khác")]
+        if len(names) < 2:
+            return "".join(names)
+        return f"{', '.join(names[:-1])} {self('and', 'và')} {names[-1]}"

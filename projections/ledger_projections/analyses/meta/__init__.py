@@ -1,0 +1,1 @@
+"""The `meta` analysis: what is strong on this patch."""
