@@ -1,0 +1,1 @@
+"""A league: its games, the funnel of its sheets, its ladder and its rulings."""

@@ -1,0 +1,159 @@
+"""Recordings, joined into games."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+from typing import Literal
+
+from ledger_events.matches import Recording, RecordingsImported
+from ledger_events.memos import PairingParameters
+from ledger_projections.matches.names import Names
+from ledger_projections.state import State
+
+Result = Literal["team1", "team2", "draw", "cancelled"]
+WINS: tuple[Result, Result] = ("team1", "team2")
+
+
+@dataclass(frozen=True, slots=True)
+class Take:
+    """A recording, with its import's event id and its names as keys. Members leave out the leader."""
+
+    recording: Recording
+    event: str
+    map: str | None
+    leaders: tuple[str | None, str | None]
+    members: tuple[tuple[str, ...], tuple[str, ...]]
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Game:
+    """The recordings of one game, of which the earliest stands for it and numbers its teams.
+
+    `recorded` is the result that a recording itself knows, and `recorded_in` that recording's
+    import. `players` is None when the members are unknown.
+    """
+
+    takes: tuple[Take, ...]
+    match_id: str
+    day: date
+    map: str | None
+    leaders: tuple[str | None, str | None]
+    players: frozenset[str] | None
+    duration_sec: float | None
+    recorded: Result | None
+    recorded_in: str | None
+    disputed: bool
+    """Whether its recordings know different results."""
+
+    @property
+    def first(self) -> Take:
+        return self.takes[0]
+
+    def won_by(self, leader: str | None) -> Result | None:
+        return WINS[self.leaders.index(leader)] if leader and leader in self.leaders else None
+
+
+def standing_recordings(state: State) -> list[tuple[Recording, str]]:
+    """Each recording that no later one replaced, with its import's event id, in order of start."""
+    events = state.events(RecordingsImported)
+    latest = {each.key: (each, event.id) for event in events for each in event.data.recordings}
+    return sorted(
+        latest.values(), key=lambda pair: (pair[0].started_at, pair[0].match_id, pair[0].duration_sec or 0)
+    )
+
+
+def take_of(recording: Recording, event: str, names: Names) -> Take:
+    key = names.players.key_of_id
+    one, two = (key(team.leader) if team.leader else None for team in recording.teams)
+    ones, twos = (
+        tuple(member for member in dict.fromkeys(map(key, team.members or ())) if member != leader)
+        for team, leader in zip(recording.teams, (one, two), strict=True)
+    )
+    map_key = names.maps.key(recording.map) if recording.map else None
+    return Take(recording, event, map_key, (one, two), (ones, twos))
+
+
+def same_map(one: str | None, other: str | None) -> bool:
+    """A map that was not recorded rules nothing out."""
+    return one is None or other is None or one == other
+
+
+def games_of(takes: Sequence[Take], pairing: PairingParameters) -> list[Game]:
+    """Takes that are in order of start, as games in that order."""
+    earlier = list(range(len(takes)))
+
+    def earliest(index: int) -> int:
+        while earlier[index] != index:
+            earlier[index] = earlier[earlier[index]]
+            index = earlier[index]
+        return index
+
+    for twins in _twins(takes, pairing):
+        first, second = sorted(map(earliest, twins))
+        earlier[second] = first
+    groups: dict[int, list[Take]] = {}
+    for index, take in enumerate(takes):
+        groups.setdefault(earliest(index), []).append(take)
+    return [_game(group) for group in groups.values()]
+
+
+def _twins(takes: Sequence[Take], pairing: PairingParameters) -> Iterator[tuple[int, int]]:
+    first_with_id: dict[str, int] = {}
+    with_leaders: dict[frozenset[str | None], list[int]] = {}
+    for index, take in enumerate(takes):
+        this = take.recording
+        yield first_with_id.setdefault(this.match_id, index), index
+        if not any(take.leaders):
+            continue
+        before = with_leaders.setdefault(frozenset(take.leaders), [])
+        for other in reversed(before):
+            that = takes[other].recording
+            if (this.started_at - that.started_at).total_seconds() > pairing.dual_start_sec:
+                break
+            gap = duration_gap(this.duration_sec, that.duration_sec)
+            if same_map(take.map, takes[other].map) and (gap or 0) <= pairing.dual_duration_sec:
+                yield other, index
+        before.append(index)
+
+
+def duration_gap(one: float | None, other: float | None) -> float | None:
+    """Rounded, so that a gap of exactly the tolerance is within it."""
+    return None if one is None or other is None else round(abs(one - other), 6)
+
+
+def _game(takes: Sequence[Take]) -> Game:
+    first = takes[0]
+    recording = first.recording
+    known = [(result, take.event) for take in takes if (result := _result(take, first))]
+    # One recorder may have left early: a finish that another saw outranks "cancelled".
+    known = [pair for pair in known if pair[0] != "cancelled"] or known
+    has_rosters = all(team.members is not None for team in recording.teams)
+    players = frozenset(filter(None, (*first.leaders, *first.members[0], *first.members[1])))
+    return Game(
+        takes=tuple(takes),
+        match_id=recording.match_id,
+        day=recording.started_at.date(),
+        map=first.map,
+        leaders=first.leaders,
+        players=players if has_rosters else None,
+        duration_sec=recording.duration_sec,
+        recorded=known[0][0] if known else None,
+        recorded_in=known[0][1] if known else None,
+        disputed=any(result != known[0][0] for result, _ in known),
+    )
+
+
+def _result(take: Take, first: Take) -> Result | None:
+    """What a take knows, in the first's numbering of the teams."""
+    decided_by, winner = take.recording.decided_by, take.recording.winner
+    if decided_by in ("draw", "cancelled"):
+        return "draw" if decided_by == "draw" else "cancelled"
+    if winner is None or decided_by == "unclear":
+        return None
+    if take is first:
+        return WINS[winner - 1]
+    for side, leader in enumerate(take.leaders):
+        if leader and leader in first.leaders:
+            is_swapped = first.leaders.index(leader) != side
+            return WINS[2 - winner if is_swapped else winner - 1]
+    return None

@@ -1,0 +1,137 @@
+"""Which ruling holds on each game, and what has since cast doubt on it."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+from ledger_events.base import Event
+from ledger_events.matches import Evidence, MatchAdjudicated, Verdict
+from ledger_projections.matches.games import Game, Result
+from ledger_projections.matches.names import Names
+from ledger_projections.matches.rows import Entry
+from ledger_projections.state import State
+
+FLAGS = {
+    "no_recording": "its recording does not stand, so it has no effect",
+    "not_a_leader": "its winner no longer leads a side, so it gives no result",
+    "rival": "it was made without knowing an earlier ruling; the later event holds",
+    "recording_differs": "a recording now knows another result; the ruling holds",
+    "sheet_undone": "the sheet that it cites was undone; the ruling holds",
+    "memo_undone": "the memo that it cites was undone; the ruling holds",
+    "contradicted": "the current sheet gives another result; the ruling holds",
+    "row_gone": "no eligible row of the current sheets pairs with its game; the ruling holds",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Ruling:
+    """A standing ruling. Only the latest on a game `holds`; `flags` are keys of FLAGS.
+
+    `winner` is a player's key, and `result` the same in the game's numbering of its teams.
+    """
+
+    event: str
+    match_id: str
+    verdict: Verdict
+    winner: str | None
+    result: Result | None
+    note: str
+    overrule: bool
+    ruled_by: str
+    batch: str | None
+    evidence: Evidence | None
+    holds: bool
+    flags: tuple[str, ...]
+
+
+def counted_once(state: State) -> list[Event[MatchAdjudicated]]:
+    """The rulings, without those that two clones both recorded from one request."""
+    firsts: dict[object, Event[MatchAdjudicated]] = {}
+    for event in state.events(MatchAdjudicated):
+        said = event.data
+        firsts.setdefault((event.request or event.id, said.match_id, said.winner, said.replaces), event)
+    return list(firsts.values())
+
+
+def rulings_of(
+    state: State,
+    events: Sequence[Event[MatchAdjudicated]],
+    games: Mapping[str, Game],
+    rows: Mapping[Game, Entry],
+    names: Names,
+) -> list[Ruling]:
+    """`games` is keyed by the id of any of a game's recordings, and `rows` gives a game's paired row."""
+    on_game: dict[object, list[Event[MatchAdjudicated]]] = {}
+    for event in events:
+        on_game.setdefault(games.get(event.data.match_id, event.data.match_id), []).append(event)
+    rulings = []
+    for event in events:
+        said = event.data
+        game = games.get(said.match_id)
+        series = on_game[game or said.match_id]
+        winner = names.players.key_of_id(said.winner) if said.winner else None
+        result = _result(said.verdict, winner, game)
+        flags: list[str] = []
+        if event is series[-1]:
+            flags += _doubts_from_game(said, result, game)
+            flags += ["rival"] if len(series) > 1 and _ignores(state, said, series[-2]) else []
+            if game and said.evidence:
+                flags += _doubts_from_evidence(state, said.evidence, winner, rows.get(game))
+        rulings.append(
+            Ruling(
+                event=event.id,
+                match_id=said.match_id,
+                verdict=said.verdict,
+                winner=winner,
+                result=result,
+                note=said.note,
+                overrule=said.overrule,
+                ruled_by=event.actor,
+                batch=event.batch,
+                evidence=said.evidence,
+                holds=game is not None and event is series[-1],
+                flags=tuple(flags),
+            )
+        )
+    return rulings
+
+
+def result_of(game: Game, ruling: Ruling | None) -> Result | None:
+    """Not knowing who won sets no recording aside, unless that was the point."""
+    return ruling.result if ruling and (ruling.result or ruling.overrule) else game.recorded
+
+
+def _result(verdict: Verdict, winner: str | None, game: Game | None) -> Result | None:
+    if verdict == "win":
+        return game.won_by(winner) if game else None
+    return None if verdict == "unknown" else verdict
+
+
+def _ignores(state: State, said: MatchAdjudicated, previous: Event[MatchAdjudicated]) -> bool:
+    """Whether the ruling's writer knew an older state of the game than the previous ruling."""
+    if said.replaces is None:
+        return True
+    known = state.find(said.replaces, MatchAdjudicated)
+    return known is not None and known.id < previous.id
+
+
+def _doubts_from_game(said: MatchAdjudicated, result: Result | None, game: Game | None) -> Iterator[str]:
+    if game is None:
+        yield "no_recording"
+    elif said.winner and not result:
+        yield "not_a_leader"
+    elif result and game.recorded not in (None, result) and not said.overrule:
+        yield "recording_differs"
+
+
+def _doubts_from_evidence(
+    state: State, evidence: Evidence, winner: str | None, row: Entry | None
+) -> Iterator[str]:
+    sheet_stands = state.event(evidence.sheet) is not None
+    if not sheet_stands:
+        yield "sheet_undone"
+    if state.event(evidence.memo) is None:
+        yield "memo_undone"
+    if row and row.winner != winner:
+        yield "contradicted"
+    if sheet_stands and not row:
+        yield "row_gone"
