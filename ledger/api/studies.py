@@ -1,0 +1,147 @@
+"""`book.studies`: register a bar, measure against it, and decide."""
+
+import os
+from collections.abc import Mapping, Sequence
+from functools import partial
+from typing import Any, Unpack
+
+from ledger.api.namespace import Namespace, WriteOptions
+from ledger.commands.studies import deciders
+from ledger.commands.studies.measuring import findings
+from ledger.commands.studies.receipts import StudyReceipt, required_study
+from ledger.commands.studies.requests import (
+    AmendmentRequest,
+    DebtClosingRequest,
+    DebtRequest,
+    MeasurementRequest,
+    StudyDecisionRequest,
+    StudyRequest,
+)
+from ledger.readers.source import Source, load_source
+from ledger.readers.studies import read_sample, read_study, rows_as_source
+from ledger.validation import validate
+from ledger_events.studies import Diagnostic
+from ledger_events.studies.steps import Choice
+from ledger_projections.studies.ladder import Rung, ladder
+from ledger_projections.studies.records import Debt, Study, studies
+
+File = str | os.PathLike[str] | Source
+
+
+class Studies(Namespace):
+    """Pre-registered studies. Every write replies with how the study then stands."""
+
+    def register(
+        self, plan: File | Mapping[str, Any] | StudyRequest, **options: Unpack[WriteOptions]
+    ) -> StudyReceipt:
+        """Fix a study's question and gates for good, from a YAML or JSON file or a mapping."""
+        if isinstance(plan, str | os.PathLike | Source):
+            wanted = read_study(load_source(plan))
+        else:
+            wanted = validate(StudyRequest, plan)
+        return self._engine.write(lambda tx: deciders.register(tx, wanted), **options)
+
+    def measure(
+        self,
+        study: str,
+        data: File | Sequence[Mapping[str, Any]] | None = None,
+        *,
+        gates: Sequence[str] = (),
+        values: Mapping[str, float | str] | None = None,
+        n: Mapping[str, int] | None = None,
+        diagnostics: Sequence[Mapping[str, Any] | Diagnostic] = (),
+        diagnostic_values: Mapping[str, float] | None = None,
+        note: str | None = None,
+        worksheet: str | None = None,
+        **options: Unpack[WriteOptions],
+    ) -> StudyReceipt:
+        """Record figures, computed from `data` (a table's file, or its rows) or reported in `values`.
+
+        Every gate whose columns the table has is computed, unless `gates` names some. `values` and `n`
+        are by gate; a stabilization may be reported as "not reached by 200".
+        """
+        source = load_source(data) if isinstance(data, str | os.PathLike | Source) else None
+        wanted = validate(
+            MeasurementRequest,
+            {
+                "study": study,
+                "data": None if source else data,
+                "gates": gates,
+                "values": values or {},
+                "n": n or {},
+                "diagnostics": diagnostics,
+                "diagnostic_values": diagnostic_values or {},
+                "note": note,
+            },
+        )
+        if wanted.data is not None:
+            source = rows_as_source(wanted.data)
+        read = partial(read_sample, source, worksheet) if source else None
+        found = findings(self.get(wanted.study).plan, wanted, read)
+        for line in found.skipped:
+            self._engine.notify(line)
+        return self._engine.write(lambda tx: deciders.measure(tx, found), **options)
+
+    def amend(
+        self,
+        study: str,
+        *,
+        finding: str,
+        change: str,
+        left_alone: str,
+        code_commit: str,
+        **options: Unpack[WriteOptions],
+    ) -> StudyReceipt:
+        """Spend one amendment on a change of method. Every gate is then unmeasured again."""
+        audit = {"finding": finding, "change": change, "left_alone": left_alone, "code_commit": code_commit}
+        wanted = validate(AmendmentRequest, {"study": study, **audit})
+        return self._engine.write(lambda tx: deciders.amend(tx, wanted), **options)
+
+    def decide(
+        self,
+        study: str,
+        decision: Choice,
+        *,
+        rationale: str | None = None,
+        positioning: str | None = None,
+        debts: Sequence[str] = (),
+        changes: Sequence[str] = (),
+        artifacts: Sequence[str] = (),
+        **options: Unpack[WriteOptions],
+    ) -> StudyReceipt:
+        """Record a person's decision. Promoting over a miss needs `rationale` and `positioning`."""
+        reasons = {"rationale": rationale, "positioning": positioning}
+        lists = {"debts": debts, "changes": changes, "artifacts": artifacts}
+        wanted = validate(StudyDecisionRequest, {"study": study, "decision": decision, **reasons, **lists})
+        return self._engine.write(lambda tx: deciders.decide(tx, wanted), **options)
+
+    def carry_debt(self, study: str, text: str, **options: Unpack[WriteOptions]) -> StudyReceipt:
+        """Record work that a study leaves owing."""
+        wanted = validate(DebtRequest, {"study": study, "text": text})
+        return self._engine.write(lambda tx: deciders.carry_debt(tx, wanted), **options)
+
+    def close_debt(
+        self, study: str, debt: int | str, *, resolution: str | None = None, **options: Unpack[WriteOptions]
+    ) -> StudyReceipt:
+        """Close a debt, named by its number or its event id."""
+        wanted = validate(DebtClosingRequest, {"study": study, "debt": debt, "resolution": resolution})
+        return self._engine.write(lambda tx: deciders.close_debt(tx, wanted), **options)
+
+    def get(self, study: str, *, at: str | None = None) -> Study:
+        """One study: its plan, figures, recommendation, misses and decision."""
+        return self._engine.read(lambda snapshot: required_study(snapshot.state, study), at=at)
+
+    def all(self, *, at: str | None = None) -> list[Study]:
+        """Every study, oldest first."""
+        return self._engine.read(lambda snapshot: studies(snapshot.state), at=at)
+
+    def debts(self, *, at: str | None = None) -> list[Debt]:
+        """The open debts of all studies."""
+        return [debt for study in self.all(at=at) for debt in study.open_debts]
+
+    def ladder(self, study: str, *, at: str | None = None) -> list[Rung]:
+        """Every step ever taken under this id, with its commit; undone ones too."""
+        rungs = self._engine.read(lambda snapshot: ladder(snapshot.state, snapshot.history, study), at=at)
+        if not rungs:
+            self.get(study, at=at)  # Refuses an id that was never registered.
+        return rungs

@@ -1,0 +1,1 @@
+"""Deciders for pre-registered studies."""

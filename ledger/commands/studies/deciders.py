@@ -1,0 +1,211 @@
+"""Register, measure, amend and decide; carry and close debts."""
+
+from ledger.commands.studies.measuring import Findings
+from ledger.commands.studies.receipts import (
+    StudyReceipt,
+    already_done,
+    highest,
+    next_step,
+    receipt,
+    required_study,
+)
+from ledger.commands.studies.requests import (
+    AmendmentRequest,
+    DebtClosingRequest,
+    DebtRequest,
+    StudyDecisionRequest,
+    StudyRequest,
+)
+from ledger.commands.transaction import Outcome, Transaction, digest
+from ledger.errors import Busy, Problem, Refused, invalid
+from ledger_events.base import Model
+from ledger_events.studies import (
+    DebtCarried,
+    DebtClosed,
+    JudgedGate,
+    Plan,
+    StudyAmended,
+    StudyDecided,
+    StudyMeasured,
+    StudyRegistered,
+)
+from ledger_projections.markdown import counted
+from ledger_projections.studies.ladder import events_of
+from ledger_projections.studies.records import Debt, Study, study_named
+from ledger_projections.studies.verdicts import judge
+
+
+def register(tx: Transaction, wanted: StudyRequest) -> Outcome[StudyReceipt]:
+    request = _digest("register", wanted)
+    if earlier := tx.retried(request):
+        return already_done(tx, earlier[0].id)
+    if standing := study_named(tx.state, wanted.id):
+        _refuse_another_plan(wanted, [standing.plan], "is already registered")
+        return already_done(tx, standing.event_id)
+    _need_whole_history(tx, "whether this id was registered before")
+    _refuse_another_plan(wanted, _plans_ever(tx, wanted.id), "was registered and undone")
+    plan = {name: getattr(wanted, name) for name in Plan.model_fields}
+    payload = StudyRegistered(study_id=wanted.id, superseded_event=_superseded(tx, wanted), **plan)
+    event = tx.record(payload, request=request)
+    bars = [f"Gate {gate.name}: {gate.what}, {gate.bar}" for gate in judge(wanted.gates, {})]
+    return Outcome(receipt(tx, event, "registered"), body=bars)
+
+
+def _plans_ever(tx: Transaction, study_id: str) -> list[Plan]:
+    return [e.data for e in events_of(tx.history, study_id) if isinstance(e.data, StudyRegistered)]
+
+
+def _refuse_another_plan(wanted: StudyRequest, plans: list[Plan], fate: str) -> None:
+    if plans and all(wanted.differences(plan) for plan in plans):
+        changed = ", ".join(wanted.differences(plans[0]))
+        reason = f"this study {fate}, and a plan never changes; this one differs in {changed}"
+        hint = f"register it under a new id, with `supersedes: {wanted.id}`"
+        raise Refused("plan_changed", Problem(reason, "id", wanted.id, hint))
+
+
+def _superseded(tx: Transaction, wanted: StudyRequest) -> str | None:
+    if wanted.supersedes is None:
+        return None
+    if standing := study_named(tx.state, wanted.supersedes):
+        return standing.event_id
+    undone = [e.id for e in events_of(tx.history, wanted.supersedes) if isinstance(e.data, StudyRegistered)]
+    if not undone:
+        hint = "`ledger study list` shows the ids"
+        raise invalid(
+            Problem("no study with this id was ever registered", "supersedes", wanted.supersedes, hint)
+        )
+    return undone[0]
+
+
+def measure(tx: Transaction, found: Findings) -> Outcome[StudyReceipt]:
+    if earlier := tx.retried(found.request):
+        return already_done(tx, earlier[0].id)
+    study = required_study(tx.state, found.plan.study_id)
+    if study.plan.differences(found.plan):
+        reason = "another registration of this id arrived while the figures were computed"
+        raise Busy("study_changed", Problem(reason, "study", study.id, "measure again"))
+    last = study.measurements[-1] if study.measurements else None
+    if last and last.round == len(study.amendments) and _made_by(tx, last.event_id, found.request):
+        return already_done(tx, last.event_id)
+    payload = StudyMeasured(
+        **next_step(tx, study, StudyMeasured),
+        amendment=study.amendments[-1].event_id if study.amendments else None,
+        data=found.data,
+        gates=found.gates,
+        baselines=found.baselines,
+        diagnostics=found.diagnostics,
+        note=found.note,
+    )
+    reply = receipt(tx, tx.record(payload, request=found.request), "measured")
+    assert reply.measurement is not None
+    results = ", ".join(f"{gate.name} {gate.shown}" for gate in reply.measurement.gates) or "diagnostics only"
+    body = [gate.statement for gate in reply.gates]
+    body += [f"Data: {found.data.name}, sha256 {found.data.sha256}"] if found.data else []
+    return Outcome(reply, f"measure study {study.id}: {reply.recommendation} ({results})", body)
+
+
+def amend(tx: Transaction, wanted: AmendmentRequest) -> Outcome[StudyReceipt]:
+    request = _digest("amend", wanted)
+    if earlier := tx.retried(request):
+        return already_done(tx, earlier[0].id)
+    study = required_study(tx.state, wanted.study)
+    for amendment in study.amendments:
+        if _made_by(tx, amendment.event_id, request):
+            return already_done(tx, amendment.event_id)
+    allowed = study.plan.amendments_allowed
+    if highest(tx, study.id, StudyAmended) >= allowed:
+        reason = f"it allows {counted(allowed, 'amendment')} and has none left; an undone one stays spent"
+        hint = f"decide it as it stands, or register a new study with `supersedes: {study.id}`"
+        raise Refused("no_amendments_left", Problem(reason, "study", study.id, hint))
+    _need_whole_history(tx, "how many amendments were spent")
+    payload = StudyAmended(**next_step(tx, study, StudyAmended), **wanted.model_dump(exclude={"study"}))
+    body = [f"Finding: {wanted.finding}", f"Left alone: {wanted.left_alone}", f"Code: {wanted.code_commit}"]
+    return Outcome(receipt(tx, tx.record(payload, request=request), "amended"), body=body)
+
+
+def decide(tx: Transaction, wanted: StudyDecisionRequest) -> Outcome[StudyReceipt]:
+    request = _digest("decide", wanted)
+    if earlier := tx.retried(request):
+        return already_done(tx, earlier[0].id)
+    study = required_study(tx.state, wanted.study)
+    if (last := study.decision) and last.gates == study.gates and _made_by(tx, last.event_id, request):
+        return already_done(tx, last.event_id)
+    _refuse_unexplained_promotion(study, wanted)
+    owed = {debt.text for debt in study.open_debts}
+    debts = [text for text in dict.fromkeys(wanted.debts) if text not in owed]
+    batch = tx.new_batch(study.id) if debts else None
+    payload = StudyDecided(
+        **next_step(tx, study, StudyDecided),
+        **wanted.model_dump(exclude={"study", "debts"}),
+        recommendation=study.recommendation,
+        gates=tuple(JudgedGate(name=g.name, status=g.status, figure=g.figure()) for g in study.gates),
+    )
+    event = tx.record(payload, request=request, batch=batch)
+    for text in debts:
+        tx.record(DebtCarried(**next_step(tx, study, DebtCarried), text=text), request=request, batch=batch)
+    reply = receipt(tx, event, "decided")
+    reasons = {"Rationale": wanted.rationale, "Positioning": wanted.positioning}
+    return Outcome(
+        reply, body=[*reply.misses, *(f"{name}: {text}" for name, text in reasons.items() if text)]
+    )
+
+
+def _refuse_unexplained_promotion(study: Study, wanted: StudyDecisionRequest) -> None:
+    missed = [gate.name for gate in study.gates if gate.status != "passed"]
+    hints = {
+        "rationale": "say why it ships all the same, with --rationale",
+        "positioning": "say under what name and claim it ships, with --positioning",
+    }
+    lacking = [name for name in hints if getattr(wanted, name) is None]
+    if wanted.decision == "promote" and missed and lacking:
+        reason = f"is required to promote over a gate that has not passed ({', '.join(missed)})"
+        raise invalid(*(Problem(reason, name, hint=hints[name]) for name in lacking))
+
+
+def carry_debt(tx: Transaction, wanted: DebtRequest) -> Outcome[StudyReceipt]:
+    request = _digest("carry_debt", wanted)
+    if earlier := tx.retried(request):
+        return already_done(tx, earlier[0].id)
+    study = required_study(tx.state, wanted.study)
+    if same := next((debt for debt in study.open_debts if debt.text == wanted.text), None):
+        return already_done(tx, same.event_id)
+    payload = DebtCarried(**next_step(tx, study, DebtCarried), text=wanted.text)
+    return Outcome(receipt(tx, tx.record(payload, request=request), "carried"))
+
+
+def close_debt(tx: Transaction, wanted: DebtClosingRequest) -> Outcome[StudyReceipt]:
+    request = _digest("close_debt", wanted)
+    if earlier := tx.retried(request):
+        return already_done(tx, earlier[0].id)
+    study = required_study(tx.state, wanted.study)
+    debt = _required_debt(study, wanted.debt)
+    if debt.closed_by:
+        return already_done(tx, debt.closed_by)
+    step = next_step(tx, study, DebtClosed)
+    payload = DebtClosed(**step, debt=debt.event_id, debt_number=debt.number, resolution=wanted.resolution)
+    return Outcome(receipt(tx, tx.record(payload, request=request), "closed"), body=[f"Debt: {debt.text}"])
+
+
+def _required_debt(study: Study, named: str) -> Debt:
+    found = [debt for debt in study.debts if named in (str(debt.number), debt.event_id)]
+    if len(found) > 1:
+        hint = "give the event id: " + " or ".join(f"{debt.event_id} ({debt.text})" for debt in found)
+        raise Refused("ambiguous_id", Problem("several clones gave a debt this number", "debt", named, hint))
+    if not found:
+        hint = "`ledger study debts` lists them"
+        raise Refused("unknown_debt", Problem(f"study {study.id} has no such debt", "debt", named, hint))
+    return found[0]
+
+
+def _digest(verb: str, wanted: Model) -> str:
+    return digest(f"study.{verb}", wanted.model_dump(exclude_defaults=True))
+
+
+def _made_by(tx: Transaction, event_id: str, request: str) -> bool:
+    return tx.history.event(event_id).request == request
+
+
+def _need_whole_history(tx: Transaction, to_know: str) -> None:
+    if not tx.history.complete:
+        problem = Problem(f"a shallow clone cannot tell {to_know}", hint="run `git fetch --unshallow`")
+        raise Refused("shallow_clone", problem)

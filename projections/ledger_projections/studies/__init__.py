@@ -1,0 +1,1 @@
+"""Pre-registered studies: statistics, verdicts, and the ship summary."""

@@ -1,0 +1,226 @@
+"""Every study as plain values, from the standing events alone."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from ledger_events.base import Event
+from ledger_events.studies import (
+    DataFile,
+    DebtCarried,
+    DebtClosed,
+    Gate,
+    StudyAmended,
+    StudyDecided,
+    StudyMeasured,
+    StudyRegistered,
+)
+from ledger_events.studies.steps import Choice, Recommendation
+from ledger_projections.state import State
+from ledger_projections.studies.dossiers import Dossier, Dossiers
+from ledger_projections.studies.verdicts import GateResult, Result, judge, recommend, unjudged
+
+
+@dataclass(frozen=True)
+class Measurement:
+    """`gates` are those that it measured. `round` counts the standing amendments that it came after."""
+
+    event_id: str
+    number: int
+    round: int
+    data: DataFile | None
+    gates: tuple[GateResult, ...]
+    baselines: tuple[Result, ...]
+    diagnostics: tuple[Result, ...]
+    note: str | None
+
+
+@dataclass(frozen=True)
+class Amendment:
+    event_id: str
+    number: int
+    finding: str
+    change: str
+    left_alone: str
+    code_commit: str
+
+
+@dataclass(frozen=True)
+class Round:
+    """The latest figure of each gate under one method: as registered, or after an amendment."""
+
+    amendment: int | None
+    gates: tuple[GateResult, ...]
+    recommendation: Recommendation
+
+
+@dataclass(frozen=True)
+class StudyDecision:
+    """`recommendation` and `gates` are as they stood when it was taken."""
+
+    event_id: str
+    actor: str
+    recorded_at: datetime
+    decision: Choice
+    recommendation: Recommendation
+    gates: tuple[GateResult, ...]
+    rationale: str | None
+    positioning: str | None
+    changes: tuple[str, ...]
+    artifacts: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Debt:
+    """`closed_by` is the event that closed it; an open debt has none."""
+
+    study: str
+    number: int
+    text: str
+    event_id: str
+    closed_by: str | None
+    resolution: str | None
+
+
+@dataclass(frozen=True)
+class Study:
+    """`gates` and `recommendation` are those of the last round, and `decision` is the latest.
+
+    `misses` states every gate that has not passed, now or in the figures of the decision.
+    """
+
+    id: str
+    question: str
+    recommendation: Recommendation
+    gates: tuple[GateResult, ...]
+    misses: tuple[str, ...]
+    decision: StudyDecision | None
+    rounds: tuple[Round, ...]
+    measurements: tuple[Measurement, ...]
+    amendments: tuple[Amendment, ...]
+    debts: tuple[Debt, ...]
+    superseded_by: tuple[str, ...]
+    event_id: str
+    plan: StudyRegistered
+
+    @property
+    def open_debts(self) -> list[Debt]:
+        return [debt for debt in self.debts if debt.closed_by is None]
+
+    def lines(self) -> list[str]:
+        """The study in brief, as plain text."""
+        lines = [f"study {self.id}: {self.question}"]
+        lines += [f"- {gate.statement}" for gate in self.gates if gate.status == "passed"]
+        lines += [f"- {miss}" for miss in self.misses]
+        lines += [f"amendment {each.number}: {each.change}" for each in self.amendments]
+        lines.append(f"recommendation: {self.recommendation}")
+        if decided := self.decision:
+            lines.append(f"decision: {decided.decision}, by {decided.actor}")
+            reasons = {"rationale": decided.rationale, "positioning": decided.positioning}
+            lines += [f"{name}: {text}" for name, text in reasons.items() if text]
+        return lines + [f"open debt {debt.number}: {debt.text}" for debt in self.open_debts]
+
+
+def studies(state: State) -> list[Study]:
+    """In the order of their registration."""
+    return [_study(dossier, state.derive(Dossiers)) for dossier in state.derive(Dossiers).by_id.values()]
+
+
+def study_named(state: State, study_id: str) -> Study | None:
+    dossiers = state.derive(Dossiers)
+    return _study(dossiers.by_id[study_id], dossiers) if study_id in dossiers.by_id else None
+
+
+def measured_gates(gates: Sequence[Gate], measured: StudyMeasured) -> tuple[GateResult, ...]:
+    results = judge(gates, {figure.name: figure for figure in measured.gates})
+    return tuple(result for result in results if result.status != "unmeasured")
+
+
+def _study(dossier: Dossier, dossiers: Dossiers) -> Study:
+    plan = dossier.registration.data
+    amended, decided = dossier.of(StudyAmended), dossier.of(StudyDecided)
+    measurements = tuple(
+        _measurement(event, plan.gates, _round_of(event.data, amended, dossiers.counted_as))
+        for event in dossier.of(StudyMeasured)
+    )
+    rounds = tuple(
+        _round(number, plan.gates, [m for m in measurements if m.round == index])
+        for index, number in enumerate([None, *(event.data.number for event in amended)])
+    )
+    decision = _decision(decided[-1], plan.gates) if decided else None
+    plans = (other.registration.data for other in dossiers.by_id.values())
+    return Study(
+        id=plan.study_id,
+        question=plan.question,
+        recommendation=rounds[-1].recommendation,
+        gates=rounds[-1].gates,
+        misses=_misses(rounds[-1].gates, decision),
+        decision=decision,
+        rounds=rounds,
+        measurements=measurements,
+        amendments=tuple(map(_amendment, amended)),
+        debts=_debts(dossier, dossiers.counted_as),
+        superseded_by=tuple(other.study_id for other in plans if other.supersedes == plan.study_id),
+        event_id=dossier.registration.id,
+        plan=plan,
+    )
+
+
+def _round_of(step: StudyMeasured, amended: Sequence[Event[StudyAmended]], counted: Mapping[str, str]) -> int:
+    # By what its writer saw, not by its own id: another clone may have amended meanwhile.
+    seen = counted.get(step.amendment, step.amendment) if step.amendment else ""
+    return sum(amendment.id <= seen for amendment in amended)
+
+
+def _round(amendment: int | None, gates: Sequence[Gate], measurements: Sequence[Measurement]) -> Round:
+    latest = {gate.name: gate for measurement in measurements for gate in measurement.gates}
+    results = tuple(latest.get(unmeasured.name, unmeasured) for unmeasured in judge(gates, {}))
+    return Round(amendment, results, recommend(results))
+
+
+def _measurement(event: Event[StudyMeasured], gates: Sequence[Gate], round_number: int) -> Measurement:
+    step = event.data
+    baselines, diagnostics = (tuple(map(unjudged, figures)) for figures in (step.baselines, step.diagnostics))
+    results = measured_gates(gates, step)
+    return Measurement(
+        event.id, step.number, round_number, step.data, results, baselines, diagnostics, step.note
+    )
+
+
+def _amendment(event: Event[StudyAmended]) -> Amendment:
+    step = event.data
+    return Amendment(event.id, step.number, step.finding, step.change, step.left_alone, step.code_commit)
+
+
+def _decision(event: Event[StudyDecided], gates: Sequence[Gate]) -> StudyDecision:
+    step = event.data
+    return StudyDecision(
+        event_id=event.id,
+        actor=event.actor,
+        recorded_at=event.recorded_at,
+        decision=step.decision,
+        recommendation=step.recommendation,
+        gates=judge(gates, {gate.name: gate.figure for gate in step.gates}),
+        rationale=step.rationale,
+        positioning=step.positioning,
+        changes=step.changes,
+        artifacts=step.artifacts,
+    )
+
+
+def _misses(gates: Sequence[GateResult], decision: StudyDecision | None) -> tuple[str, ...]:
+    then = [gate for gate in decision.gates if gate not in gates] if decision else []
+    return (
+        *(gate.statement for gate in gates if gate.status != "passed"),
+        *(f"When it was decided, {gate.statement}" for gate in then if gate.status != "passed"),
+    )
+
+
+def _debts(dossier: Dossier, counted: Mapping[str, str]) -> tuple[Debt, ...]:
+    closings = {counted[event.data.debt]: event for event in reversed(dossier.of(DebtClosed))}
+    debts = []
+    for event in dossier.of(DebtCarried):
+        closing = closings.get(event.id)
+        closed = (closing.id, closing.data.resolution) if closing else (None, None)
+        debts.append(Debt(event.data.study_id, event.data.number, event.data.text, event.id, *closed))
+    return tuple(debts)

@@ -1,0 +1,55 @@
+"""Studies, as the rest of the product sees them. Every fold imports this, so the rest is imported late."""
+
+from collections.abc import Mapping, Sequence
+
+from ledger_events.studies import StudyRegistered
+from ledger_projections.history import History
+from ledger_projections.markdown import counted
+from ledger_projections.state import State
+from ledger_projections.subject import Change, Irregularity, Story, Subject
+
+
+class _Studies(Subject):
+    def audit_views(self, state: State, history: History) -> Mapping[str, str]:
+        from ledger_projections.studies.summary import render
+
+        ids = sorted({event.data.study_id for event in history.events(StudyRegistered)})
+        return {f"studies/{study_id}.md": render(state, history, study_id) for study_id in ids}
+
+    def irregularities(self, state: State) -> Sequence[Irregularity]:
+        from ledger_projections.studies.dossiers import Dossiers
+
+        return state.derive(Dossiers).irregularities
+
+    def changes(self, before: State, after: State) -> Sequence[Change]:
+        from ledger_projections.studies.changes import changes
+
+        return list(changes(before, after))
+
+    def status(self, state: State) -> Sequence[str]:
+        from ledger_projections.studies.records import studies
+
+        found = studies(state)
+        if not found:
+            return ()
+        undecided = sum(study.decision is None or study.decision.decision == "hold" for study in found)
+        debts = [debt for study in found for debt in study.open_debts]
+        total = counted(len(found), "study", "studies")
+        return [
+            f"{total}, {undecided} open, {counted(len(debts), 'carried debt')}",
+            *(f"debt {debt.number} of study {debt.study}: {debt.text}" for debt in debts),
+        ]
+
+    def story(self, state: State, history: History, ref: str) -> Story | None:
+        from ledger_projections.studies.records import study_named
+
+        study = study_named(state, ref)
+        return Story("study", study, study.lines()) if study else None
+
+    def faults(self, state: State, history: History) -> Sequence[Irregularity]:
+        from ledger_projections.studies.ladder import faults
+
+        return list(faults(state, history))
+
+
+SUBJECT = _Studies()

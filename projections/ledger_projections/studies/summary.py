@@ -1,0 +1,199 @@
+"""`studies/<id>.md`: the ship summary."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from ledger_events.base import Event
+from ledger_events.codec import utc_text
+from ledger_events.studies import StudyAmended, StudyMeasured, StudyRegistered
+from ledger_projections.history import History
+from ledger_projections.markdown import block, counted, inline, page, table
+from ledger_projections.state import State
+from ledger_projections.studies.dossiers import Dossiers
+from ledger_projections.studies.ladder import Rung, events_of, ladder
+from ledger_projections.studies.records import Debt, Study, study_named
+from ledger_projections.studies.verdicts import STATUS_WORDS, GateResult, exact, judge
+
+INCOMPLETE = (
+    "The history is incomplete (a shallow clone), so undone steps may be missing and the order of commits"
+    " is not proved. Run `git fetch --unshallow`."
+)
+_REASONS = {
+    "PROMOTE": "every gate passed",
+    "REJECT": "a primary gate was missed outside its band",
+    "HUMAN-JUDGMENT-NEEDED": "not every gate passed, and no primary gate was missed outside its band",
+}
+
+
+def render(state: State, history: History, study_id: str) -> str:
+    study, rungs = study_named(state, study_id), ladder(state, history, study_id)
+    events = events_of(history, study_id)
+    title = f"# Study: {inline(study_id)}"
+    warning = None if history.complete else f"> **{INCOMPLETE}**"
+    if study is None:
+        return page(title, warning, "Its registration was undone, so nothing here counts.", _ladder(rungs))
+    own = {event.id for event in events}
+    odd = [found.text for found in state.derive(Dossiers).irregularities if found.events[0] in own]
+    odd += _other_plans(study, events)
+    return page(
+        title,
+        warning,
+        block(study.question),
+        _ladder(rungs),
+        _section("Why it was investigated", *_background(study)),
+        _section("Audit", *_audit(study, [e for e in events if isinstance(e.data, StudyAmended)], state)),
+        _section("Diagnostics", *_diagnostics(study)),
+        _section("Results", *_results(study)),
+        _section("Recommendation", f"**{study.recommendation}**: {_REASONS[study.recommendation]}."),
+        _section("Missed gates", *_misses(study, rungs)),
+        _section("Decision", *_decision(study)),
+        _section("Changes", _items(_changes(study))),
+        _section("Artifacts", _items(_artifacts(study))),
+        _section("Debts", _items(map(_debt, study.debts))),
+        _section("Non-goals", _items(study.plan.non_goals)),
+        _section("Irregularities", _items(odd)) if odd else None,
+    )
+
+
+def _section(title: str, *blocks: str | None) -> str:
+    return page(f"## {title}", *(blocks if any(blocks) else ["None."])).rstrip("\n")
+
+
+def _items(texts: Iterable[str]) -> str:
+    return "\n".join(f"- {block(text)}" for text in texts)
+
+
+def _fields(fields: dict[str, str | None]) -> str:
+    return "\n".join(f"- **{name}:** {inline(value)}" for name, value in fields.items() if value)
+
+
+def _ladder(rungs: Sequence[Rung]) -> str:
+    rows = [
+        [
+            rung.commit[:10] if rung.commit else "unknown",
+            utc_text(rung.recorded_at.replace(microsecond=0)),
+            rung.actor,
+            rung.text,
+            f"undone by {(rung.undone_by or 'a merge')[:10]}" if rung.undone else "stands",
+            rung.event_id,
+        ]
+        for rung in rungs
+    ]
+    undone = [rung.undone for rung in rungs if rung.type == StudyMeasured.TYPE]
+    tries = f"{counted(len(undone), 'measurement')} in all, {sum(undone)} undone."
+    return _section("Commit ladder", table(["Commit", "When", "Who", "Step", "Status", "Event"], rows), tries)
+
+
+def _background(study: Study) -> list[str]:
+    plan, reference = study.plan, study.plan.reference
+    baselines = (b.name if b.value is None else f"{b.name} ({exact(b.value)})" for b in plan.baselines)
+    source = f" ({reference.source})" if reference and reference.source else ""
+    facts = {
+        "Baselines": ", ".join(baselines),
+        "Outside reference": exact(reference.value) + source if reference else None,
+        "Supersedes": plan.supersedes,
+        "Superseded by": ", ".join(study.superseded_by),
+    }
+    return [block(plan.why or f"To answer: {plan.question}"), _fields(facts)]
+
+
+def _audit(study: Study, amendments: Sequence[Event[StudyAmended]], state: State) -> list[str]:
+    counted_as = state.derive(Dossiers).counted_as
+    spent = [event for event in amendments if counted_as.get(event.id, event.id) == event.id]
+    blocks = [f"{counted(len(spent), 'amendment')} made, {study.plan.amendments_allowed} allowed."]
+    for event in spent:
+        step = event.data
+        facts: dict[str, str | None] = {
+            "Finding": step.finding,
+            "The one change": step.change,
+            "Left alone": step.left_alone,
+            "Commit of the code": step.code_commit,
+        }
+        mark = "" if state.event(event.id) else " (undone, and still spent)"
+        blocks += [f"### Amendment {step.number}{mark}", _fields(facts)]
+    return blocks
+
+
+def _diagnostics(study: Study) -> list[str]:
+    rows = [
+        [measurement.number, kind + result.name, result.what, result.in_full]
+        for measurement in study.measurements
+        for kind, results in (("baseline: ", measurement.baselines), ("", measurement.diagnostics))
+        for result in results
+    ]
+    headers = ["Measurement", "Name", "Statistic", "Result"]
+    return ["These decide nothing.", table(headers, rows)] if rows else []
+
+
+def _results(study: Study) -> list[str]:
+    def cell(gate: GateResult) -> str:
+        return gate.shown if gate.status == "unmeasured" else f"{gate.in_full}: {STATUS_WORDS[gate.status]}"
+
+    first = "Before any amendment" if study.amendments else "Result"
+    titles = [f"After amendment {each.amendment}" if each.amendment else first for each in study.rounds]
+    rows = [
+        [f"{gate.name} ({'primary' if gate.primary else 'secondary'})", f"{gate.what}, {gate.bar}"]
+        + [cell(each.gates[index]) for each in study.rounds]
+        for index, gate in enumerate(study.gates)
+    ]
+    rows.append(["Recommendation", "", *(each.recommendation for each in study.rounds)])
+    notes = (f"Measurement {m.number}: {m.note}" for m in study.measurements if m.note)
+    return [table(["Gate", "Required", *titles], rows), _items(notes)]
+
+
+def _misses(study: Study, rungs: Sequence[Rung]) -> list[str]:
+    stated = [*study.gates, *(study.decision.gates if study.decision else ())]
+    others = [
+        f"Event {rung.event_id}{' (undone)' * rung.undone}: {gate.statement}"
+        for rung in rungs
+        for gate in rung.gates
+        if gate.status != "passed" and gate not in stated
+    ]
+    now = _items(study.misses) or "Every gate passed on its latest figure."
+    return [now, "Missed in other measurements:", _items(others)] if others else [now]
+
+
+def _decision(study: Study) -> list[str | None]:
+    decision = study.decision
+    if decision is None:
+        return ["Not decided yet."]
+    facts = {
+        "Decided by": f"{decision.actor}, {utc_text(decision.recorded_at)[:10]}",
+        "Recommendation at the time": decision.recommendation,
+        "Rationale": decision.rationale,
+        "Positioning": decision.positioning,
+    }
+    missed = sum(gate.status != "passed" for gate in decision.gates) if decision.decision == "promote" else 0
+    over = f", over {counted(missed, 'gate')} that did not pass" if missed else ""
+    stale = None if decision.gates == study.gates else "The figures have changed since it was decided."
+    return [f"**{decision.decision}**{over}.", _fields(facts), stale]
+
+
+def _changes(study: Study) -> list[str]:
+    amended = [f"Amendment {a.number} (commit {a.code_commit}): {a.change}" for a in study.amendments]
+    return [*amended, *(study.decision.changes if study.decision else ())]
+
+
+def _artifacts(study: Study) -> list[str]:
+    files = [
+        f"Measurement {m.number}: {m.data.name}, "
+        + (f"worksheet {m.data.worksheet}, " if m.data.worksheet else "")
+        + f"{counted(m.data.rows, 'row')}, sha256 {m.data.sha256}"
+        for m in study.measurements
+        if m.data
+    ]
+    return [*files, *(study.decision.artifacts if study.decision else ())]
+
+
+def _debt(debt: Debt) -> str:
+    resolution = f" Resolution: {debt.resolution}" if debt.resolution else ""
+    return f"Debt {debt.number} ({'closed' if debt.closed_by else 'open'}): {debt.text}{resolution}"
+
+
+def _other_plans(study: Study, events: Sequence[Event[Any]]) -> list[str]:
+    return [
+        f"Event {event.id} registered this id with another plan. Its gates: "
+        + "; ".join(f"{gate.what}, {gate.bar}" for gate in judge(event.data.gates, {}))
+        for event in events
+        if isinstance(event.data, StudyRegistered) and study.plan.differences(event.data)
+    ]
