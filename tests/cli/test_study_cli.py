@@ -1,0 +1,79 @@
+import json
+
+import pytest
+
+from tests.studies_support import SIGNAL, STABLE, changed, plan, section
+from tests.support import shared
+
+PLAN = """\
+id: eye
+question: Does plate discipline predict next year's power?
+gates:
+  - {name: signal, statistic: pearson, x: score, y: next_iso, at_least: 0.300, judgment_from: 0.20}
+  - {name: stable, statistic: stabilization, x: score, subject: hitter, level: 0.707, at_most: 200,
+     primary: no}
+"""
+
+
+def test_a_miss_is_amended_once_and_shipped_with_both_misses_stated(here):
+    def study(*arguments, **options):
+        return here.json("study", *arguments, **options)
+
+    study("register", "-", input=PLAN)
+    assert study("measure", "eye", "--value", "signal=0.023")["recommendation"] == "REJECT"
+    audit = ["--finding", "Takes earned nothing", "--left-alone", "The sample", "--commit", "4f2a9c1"]
+    study("amend", "eye", *audit, "--change", "Use rates")
+    values = ["--value", "signal=0.274", "--n", "signal=272", "--value", "stable=not reached by 200"]
+    reply = study("measure", "eye", *values)
+    assert reply["recommendation"] == "HUMAN-JUDGMENT-NEEDED"
+    assert [(g["name"], g["value"], g["n"], g["status"], g["reported"]) for g in reply["gates"]] == [
+        ("signal", 0.274, 272, "judgment", True),
+        ("stable", None, None, "missed", True),
+    ]
+
+    tip = here.git("rev-parse", "HEAD")
+    assert study("amend", "eye", *audit, "--change", "Drop bunts", expect=1)["error"] == "no_amendments_left"
+    assert study("register", "-", input=PLAN.replace("0.300", "0.25"), expect=1)["error"] == "plan_changed"
+    assert study("decide", "eye", "promote", expect=1)["field"] == "rationale"
+    assert here.git("rev-parse", "HEAD") == tip
+
+    reasons = ["--rationale", "Close", "--positioning", "Descriptive", "--debt", "Try another season"]
+    assert "decided study eye: promote" in here.ledger("study", "decide", "eye", "promote", *reasons).stdout
+    summary = here.view("studies/eye.md")
+    misses = section(summary, "Missed gates")
+    assert "signal (primary): missed, within the judgment band. Result: 0.274 (n = 272" in misses
+    assert "stable (secondary): missed. Result: not reached by 200" in misses
+    assert summary.index("## Missed gates") < summary.index("## Decision")
+    assert "| REJECT | HUMAN-JUDGMENT-NEEDED |" in section(summary, "Results")
+    assert "Try another season" in here.ledger("status").stdout
+    here.ledger("verify")
+
+
+def test_a_table_is_measured_for_a_person_to_read(book, here):
+    book.studies.register(plan(SIGNAL, STABLE))
+    table = "score,next_iso,iso\n1,2,3\n2,1,1\n3,4,5\n,9,\n4,3,2\n5,5,4\n"
+    more = ["--diagnostic", "score:iso", "--diagnostic", "chase=0.4"]
+    done = here.ledger("study", "measure", "eye", "--data", "-", *more, input=table)
+    assert "0.8 (n = 5, 1 dropped, 95% interval -0.2796 to 0.9862, RMSE 0.8485): passed" in done.stdout
+    assert "diagnostic score against iso: 0.3 (" in done.stdout and "chase: 0.4 (reported)" in done.stdout
+    assert "gate stable was not measured: standard input has no column hitter" in done.stderr
+    twice = here.json("study", "measure", "eye", "--value", "signal=0.1", "--value", "signal=0.4", expect=2)
+    assert "given twice" in twice["reason"]
+
+
+def test_real_hitters_give_the_expected_figures(book):
+    expected = json.loads(shared("hitters/expected.json").read_text())["against next_iso"]
+    verdicts = {
+        "average": "REJECT",
+        "strikeout_rate": "HUMAN-JUDGMENT-NEEDED",
+        "walk_rate": "PROMOTE",
+        "iso": "PROMOTE",
+    }
+    for column, verdict in verdicts.items():
+        book.studies.register(plan(changed(SIGNAL, x=column), id=column))
+        reply = book.studies.measure(column, shared("hitters/pairs.csv"))
+        gate, wanted = reply.gates[0], expected[column]
+        assert (reply.recommendation, gate.n) == (verdict, wanted["n"])
+        figures = [wanted[name] for name in ("r", "lower", "upper")]
+        assert [gate.value, gate.lower, gate.upper] == pytest.approx(figures, abs=5e-5)
+        assert gate.rmse == pytest.approx(wanted["rmse"], abs=5e-7)
