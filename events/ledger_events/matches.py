@@ -193,5 +193,8 @@ class MatchAdjudicated(Payload):
     def display_id(self) -> str:
         return self.match_id
 
+    def depends_on(self) -> tuple[str, ...]:
+        return (self.evidence.sheet, self.evidence.memo) if self.evidence else ()
+
 
 PAYLOADS = (IdentitiesImported, AliasAdded, RecordingsImported, SheetImported, MatchAdjudicated)

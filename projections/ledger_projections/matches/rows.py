@@ -98,12 +98,14 @@ def screen(
     return Entry(source, event, row, row.day, map_key, leaders, (ones, twos), everyone, winner)
 
 
-def _leaders(row: SheetRow, players: Directory) -> tuple[str, str] | None:
+def typed_leaders(row: SheetRow) -> list[str] | None:
     typed = [name.strip() for name in row.sides or _VERSUS.split(row.commanders or "")]
-    if len(typed) != 2 or not all(typed):
-        return None
-    one, two = map(players.key, typed)
-    return None if one == two else (one, two)
+    return typed if len(typed) == 2 and all(typed) else None
+
+
+def _leaders(row: SheetRow, players: Directory) -> tuple[str, str] | None:
+    keys = [players.key(name) for name in typed_leaders(row) or ()]
+    return (keys[0], keys[1]) if len(set(keys)) == 2 else None
 
 
 def _size_fault(one: int, two: int, limits: EligibilityParameters) -> Rejection | None:

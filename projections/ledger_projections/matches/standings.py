@@ -61,14 +61,6 @@ class Move:
     rank_before: int | None
     rank_after: int | None
 
-    @property
-    def text(self) -> str:
-        was, now = (
-            "unrated" if rating is None else f"{rating:.2f} (#{rank})"
-            for rating, rank in ((self.before, self.rank_before), (self.after, self.rank_after))
-        )
-        return f"{self.name}: {was} -> {now}"
-
 
 @dataclass(frozen=True)
 class PlayerDuel:

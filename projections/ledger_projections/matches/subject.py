@@ -1,5 +1,60 @@
-"""Matches, as the rest of the product sees them."""
+"""Matches, as the rest of the product sees them. A fold imports this, so the league is imported late."""
 
-from ledger_projections.subject import Subject
+from __future__ import annotations
 
-SUBJECT = Subject()
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from ledger_projections.history import History
+from ledger_projections.markdown import counted
+from ledger_projections.state import State
+from ledger_projections.subject import Change, Irregularity, Story, Subject
+
+if TYPE_CHECKING:
+    from ledger_projections.matches.league import League
+
+
+def _league(state: State) -> League:
+    from ledger_projections.matches.league import league
+
+    return state.derive(league)
+
+
+class _Matches(Subject):
+    def views(self, state: State) -> Mapping[str, str]:
+        from ledger_projections.matches import adjudications, community, imports, ratings_page
+
+        league = _league(state)
+        return {
+            "imports.md": imports.render(state, league),
+            "ratings.md": ratings_page.render(league),
+            "community.md": community.render(league),
+            "adjudications.md": adjudications.render(league),
+        }
+
+    def irregularities(self, state: State) -> Sequence[Irregularity]:
+        from ledger_projections.matches.review import irregularities
+
+        return list(irregularities(_league(state)))
+
+    def changes(self, before: State, after: State) -> Sequence[Change]:
+        from ledger_projections.matches.changes import changes
+
+        return changes(_league(before), _league(after))
+
+    def status(self, state: State) -> Sequence[str]:
+        from ledger_projections.matches.review import unclear_games
+
+        league = _league(state)
+        rated = f"{counted(len(league.duels), 'duel')} of {counted(len(league.ladder.records), 'leader')}"
+        return [f"{rated}, {counted(len(unclear_games(league)), 'unclear game')} to review"]
+
+    def story(self, state: State, history: History, ref: str) -> Story | None:
+        from ledger_projections.matches.adjudications import story
+
+        league = _league(state)
+        game = league.game_with_id.get(ref)
+        return story(league, game) if game else None
+
+
+SUBJECT = _Matches()

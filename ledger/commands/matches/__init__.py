@@ -1,0 +1,1 @@
+"""The deciders of a league: imports, rulings and batches."""

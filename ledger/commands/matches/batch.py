@@ -1,0 +1,158 @@
+"""Settles every unclear game that a trusted sheet can, by the gates of the memo in force."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Self
+
+from ledger.commands.matches.lookups import chosen_source
+from ledger.commands.transaction import Outcome, Receipt, Transaction, digest
+from ledger.errors import Problem, Refused
+from ledger_events.base import AnyEvent
+from ledger_events.matches import Evidence, MatchAdjudicated
+from ledger_projections.markdown import counted
+from ledger_projections.matches.adjudications import BY_RULE
+from ledger_projections.matches.games import WINS, Game
+from ledger_projections.matches.gates import Pair, Trust, trust, unclear_pairs
+from ledger_projections.matches.league import League, league
+from ledger_projections.matches.standings import Move, moves
+from ledger_projections.memos.parameters import Memo, rulebook
+
+
+@dataclass(frozen=True, kw_only=True)
+class BatchReceipt(Receipt):
+    """`held_back` pass the gates, but an earlier batch's ruling on them was undone."""
+
+    source: str
+    trust: Trust
+    applied: tuple[Pair, ...]
+    skipped: tuple[Pair, ...]
+    held_back: tuple[Pair, ...]
+    batch: str | None = None
+    moves: tuple[Move, ...] = ()
+
+    def as_dry_run(self) -> Self:
+        # An id that was never written would only mislead.
+        return replace(self, dry_run=True, batch=self.batch if self.commit else None)
+
+
+def adjudicate_batch(tx: Transaction, source: str | None, again: bool) -> Outcome[BatchReceipt]:
+    request = digest("match.batch", source, again)
+    before = tx.state.derive(league)
+    if earlier := tx.retried(request):
+        return Outcome(_repeat(tx, before, earlier))
+    memo = _memo(tx)
+    source = chosen_source(before, source)
+    measured = _trusted(before, source, memo)
+    pairs = {game: pair for game, pair in unclear_pairs(before).items() if pair.source == source}
+    undone = set() if again else _undone(tx, before)
+    passing = {game: pair for game, pair in pairs.items() if not pair.failed_gates and game not in undone}
+    reply = BatchReceipt(
+        status="applied" if passing else "duplicate",
+        source=source,
+        trust=measured,
+        applied=tuple(passing.values()),
+        skipped=tuple(pair for pair in pairs.values() if pair.failed_gates),
+        held_back=tuple(pair for game, pair in pairs.items() if not pair.failed_gates and game in undone),
+    )
+    if not passing:
+        return Outcome(reply)
+    batch = tx.new_batch(source)
+    for game, pair in passing.items():
+        tx.record(_ruling(before, game, pair, memo, measured), request=request, batch=batch)
+    reply = replace(reply, batch=batch, moves=moves(before, tx.state.derive(league)))
+    subject = f'adjudicate {counted(len(passing), "match", "matches")} from sheet "{source}"'
+    return Outcome(reply, f"{subject} ({len(reply.skipped)} skipped)", list(_body(reply, memo)))
+
+
+def _memo(tx: Transaction) -> Memo:
+    if memo := tx.state.derive(rulebook).latest:
+        return memo
+    reason = "a batch needs a ratified memo, so that its rule is fixed in advance"
+    raise Refused("no_memo", Problem(reason, "memo", hint="ratify one with `ledger memo ratify FILE`"))
+
+
+def _trusted(known: League, source: str, memo: Memo) -> Trust:
+    measured, floor = trust(known, source), known.parameters.batch
+    if measured.meets(floor):
+        return measured
+    reason = (
+        f'the sheet "{source}" is below the floor of {memo.memo_id}, which needs {floor.min_trust_pairs} '
+        f"pairs and an agreement of {floor.min_trust_agreement:g}"
+    )
+    wrong = ", ".join(map(str, measured.disagreeing_rows[:20]))
+    hint = f"check rows {wrong}" if wrong else "import more recordings that know their winner"
+    raise Refused("untrusted_sheet", Problem(reason, "trust", measured.text, f"{hint}, or rule one by one"))
+
+
+def _undone(tx: Transaction, known: League) -> set[Game | None]:
+    """The games on which a batch's ruling was taken back."""
+    by_rule = (event for event in tx.history.events(MatchAdjudicated) if event.data.evidence)
+    return {known.game_with_id.get(event.data.match_id) for event in by_rule if not tx.state.event(event.id)}
+
+
+def _ruling(known: League, game: Game, pair: Pair, memo: Memo, measured: Trust) -> MatchAdjudicated:
+    entry = known.row_of[game]
+    evidence = Evidence(
+        source=entry.source,
+        sheet=entry.event,
+        memo=memo.event,
+        row=entry.row,
+        jaccard=pair.jaccard,
+        duration_diff_sec=pair.duration_diff_sec,
+        sheet_siblings=pair.sheet_siblings,
+        recording_siblings=pair.recording_siblings,
+        trust_pairs=measured.pairs,
+        trust_agree=measured.agree,
+    )
+    return MatchAdjudicated(
+        match_id=game.match_id,
+        verdict="win",
+        winner=game.first.recording.teams[pair.winner == 2].leader,
+        note=f"by rule of {memo.memo_id}, from {entry.place}",
+        evidence=evidence,
+    )
+
+
+def _body(reply: BatchReceipt, memo: Memo) -> Iterator[str]:
+    yield BY_RULE
+    yield f"Rule: {memo.memo_id}, {memo.title}"
+    yield f"Trust: {reply.trust.text}"
+    if reply.skipped:
+        yield from ("", "Skipped:")
+        yield from (f"- row {pair.row}, {pair.match_id}: {pair.failures}" for pair in reply.skipped)
+    if reply.held_back:
+        yield from ("", "Held back, since a ruling on them was undone:")
+        yield from (f"- row {pair.row}, {pair.match_id}" for pair in reply.held_back)
+
+
+def _repeat(tx: Transaction, known: League, earlier: Sequence[AnyEvent]) -> BatchReceipt:
+    """What a key already applied, beside the trust and the skips as they are now."""
+    rulings = (event.data for event in earlier if isinstance(event.data, MatchAdjudicated))
+    applied = tuple(_as_applied(known, said, said.evidence) for said in rulings if said.evidence)
+    source = applied[0].source
+    standing = [event for event in earlier if tx.state.event(event.id)]
+    return BatchReceipt(
+        **tx.repeat_of((standing or earlier)[0]),
+        source=source,
+        trust=trust(known, source),
+        applied=applied,
+        skipped=tuple(p for p in unclear_pairs(known).values() if p.source == source and p.failed_gates),
+        held_back=(),
+        batch=earlier[0].batch,
+    )
+
+
+def _as_applied(known: League, said: MatchAdjudicated, evidence: Evidence) -> Pair:
+    winner, game = known.names.players.key_of_id(str(said.winner)), known.game_with_id.get(said.match_id)
+    result = game.won_by(winner) if game else None
+    return Pair(
+        source=evidence.source,
+        row=evidence.row.row,
+        match_id=said.match_id,
+        winner=WINS.index(result) + 1 if result else None,
+        winner_name=known.names.players.name(winner),
+        failed_gates=(),
+        **evidence.model_dump(
+            include={"jaccard", "duration_diff_sec", "sheet_siblings", "recording_siblings"}
+        ),
+    )

@@ -1,0 +1,110 @@
+"""Ratifies a memo."""
+
+import datetime as dt
+from dataclasses import dataclass, replace
+from typing import Any
+
+from pydantic import Field, JsonValue, field_validator
+
+from ledger.commands.transaction import Outcome, Receipt, Transaction, digest
+from ledger.errors import Problem, Refused, invalid
+from ledger.validation import validate
+from ledger_events.base import Model, Text
+from ledger_events.memos import MEMO_SERIES, MemoRatified, Parameters
+from ledger_projections.memos.parameters import Memo, Rulebook, differences, rulebook
+from ledger_projections.subject import Change
+
+
+class MemoRequest(Model):
+    """A memo as it is written. `supersedes` is the id or the title of the memo in force.
+
+    A memo without a `status` counts as ratified, and one without a `date` is dated today.
+    """
+
+    title: Text
+    status: Text | None = None
+    date: dt.date | None = None
+    signed_off_by: tuple[Text, ...] = ()
+    rationale: Text | None = None
+    supersedes: Text | None = None
+    parameters: dict[str, dict[str, JsonValue]] = Field(default_factory=dict)
+
+    @field_validator("signed_off_by", mode="before")
+    @classmethod
+    def _one_or_many(cls, value: Any) -> Any:
+        return [value] if isinstance(value, str) else value or ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class MemoReceipt(Receipt):
+    memo_id: str
+    event: str
+    changes: tuple[Change, ...]
+
+
+def proposed(book: Rulebook, memo: MemoRequest) -> Parameters:
+    """The values that the memo would put in force."""
+    try:
+        return validate(Parameters, book.parameters.overlaid(memo.parameters))
+    except Refused as refused:
+        problems = (replace(each, field=f"parameters.{each.field}") for each in refused.problems)
+        raise invalid(*problems) from None
+
+
+def ratify(tx: Transaction, memo: MemoRequest) -> Outcome[MemoReceipt]:
+    request = digest("memo.ratify", memo)
+    book = tx.state.derive(rulebook)
+    standing = [event for event in tx.state.events(MemoRatified) if event.request == request]
+    for earlier in tx.retried(request) or standing:
+        changes = next((each.changes for each in book.memos if each.event == earlier.id), ())
+        memo_id = str(earlier.data.display_id())
+        return Outcome(
+            MemoReceipt(**tx.repeat_of(earlier), memo_id=memo_id, event=earlier.id, changes=changes)
+        )
+    parameters = proposed(book, memo)
+    _check_signed(memo)
+    _check_supersedes(memo.supersedes, book.latest)
+    values = parameters.model_dump(mode="json")
+    payload = MemoRatified(
+        memo_id=f"{MEMO_SERIES}-{tx.highest(MEMO_SERIES) + 1:02}",
+        title=memo.title,
+        date=memo.date or tx.now.date(),
+        rationale=str(memo.rationale),
+        signed_off_by=memo.signed_off_by,
+        supersedes=book.latest.event if book.latest else None,
+        parameters={
+            part: {name: values[part][name] for name in stated} for part, stated in memo.parameters.items()
+        },
+    )
+    event = tx.record(payload, request=request)
+    changes = differences(book.parameters, parameters)
+    body = [
+        payload.rationale,
+        "",
+        f"Signed off by {', '.join(memo.signed_off_by)}.",
+        *(c.text for c in changes),
+    ]
+    reply = MemoReceipt(status="ratified", memo_id=payload.memo_id, event=event.id, changes=changes)
+    return Outcome(reply, body=body)
+
+
+def _check_signed(memo: MemoRequest) -> None:
+    problems = []
+    if memo.status and memo.status.casefold() != "ratified":
+        hint = "preview it with `ledger ratings --with FILE`, and set status: ratified once it is agreed"
+        problems.append(Problem("must be ratified", "status", memo.status, hint))
+    if not memo.rationale:
+        problems.append(Problem("is required", "rationale", hint="say why these are the rules"))
+    if not memo.signed_off_by:
+        problems.append(Problem("is required", "signed_off_by", hint="list who agreed to the memo"))
+    if problems:
+        raise invalid(*problems)
+
+
+def _check_supersedes(named: str | None, latest: Memo | None) -> None:
+    if latest is None:
+        if named:
+            raise invalid(Problem("names a memo, but none stands", "supersedes", named, "remove the field"))
+    elif named not in (latest.memo_id, latest.event, latest.title):
+        reason = f'must name the memo in force, which is {latest.memo_id} ("{latest.title}")'
+        raise invalid(Problem(reason, "supersedes", named, f"write supersedes: {latest.memo_id}"))

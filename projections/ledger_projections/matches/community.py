@@ -1,0 +1,52 @@
+"""Renders `community.md`: counts over the rated duels, which feed into no rating."""
+
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+
+from ledger_projections.markdown import page, table
+from ledger_projections.matches.league import League
+
+_Tally = Counter[float]
+"""How often each score was made."""
+
+
+def render(league: League) -> str:
+    members: dict[str, _Tally] = defaultdict(Counter)
+    factions: dict[str, _Tally] = defaultdict(Counter)
+    picks: dict[str, Counter[str]] = defaultdict(Counter)
+    maps: Counter[str] = Counter()
+    for bout in (duel.bout for duel in league.duels):
+        if bout.map:
+            maps[bout.map] += 1
+        for side, score in enumerate((bout.score, 1 - bout.score)):
+            for member in bout.members[side]:
+                members[member][score] += 1
+            if faction := bout.factions[side]:
+                factions[faction][score] += 1
+                picks[bout.leaders[side]][faction] += 1
+    name = league.names.players.name
+    leaders = [
+        (name(leader), ", ".join(f"{faction} {count}" for faction, count in _most_first(picks[leader])))
+        for leader, _ in _most_first({leader: picked.total() for leader, picked in picks.items()})
+    ]
+    sections: dict[str, tuple[list[str], Sequence[Sequence[object]]]] = {
+        "Members' team records": (["Member", "Games", "W-L-D", "Won"], list(_records(members, name))),
+        "Factions": (["Faction", "Picks", "W-L-D", "Won"], list(_records(factions, str))),
+        "Leaders' faction picks": (["Leader", "Picks"], leaders),
+        "Maps": (["Map", "Games"], _most_first(maps)),
+    }
+    return page(
+        "# Community",
+        "Counts over the rated duels, for display only. A member's record leaves out games that they led.",
+        *(f"## {title}\n\n{table(headers, rows)}" for title, (headers, rows) in sections.items() if rows),
+    )
+
+
+def _most_first(counts: Mapping[str, int]) -> list[tuple[str, int]]:
+    return sorted(counts.items(), key=lambda pair: (-pair[1], pair[0]))
+
+
+def _records(tallies: Mapping[str, _Tally], name: Callable[[str], str]) -> Iterator[tuple[object, ...]]:
+    for key, games in _most_first({key: tally.total() for key, tally in tallies.items()}):
+        tally = tallies[key]
+        yield name(key), games, f"{tally[1]}-{tally[0]}-{tally[0.5]}", f"{tally[1] / games:.0%}"

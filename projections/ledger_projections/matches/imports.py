@@ -1,0 +1,160 @@
+"""The funnel as a report, and `imports.md`."""
+
+import shlex
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import groupby
+
+from ledger_events.base import Event
+from ledger_events.matches import AliasAdded, IdentitiesImported, RecordingsImported, SheetImported
+from ledger_projections.markdown import counted, inline, page, table
+from ledger_projections.matches.funnel import Fate
+from ledger_projections.matches.league import League
+from ledger_projections.matches.suggestions import Suggestion, Unresolved, suggested_aliases, unresolved_names
+from ledger_projections.state import State
+
+MEANINGS = {
+    "no_rosters": "a team's list is empty",
+    "bad_commanders": 'the leaders are not "A vs B"',
+    "uneven": "the teams differ in size",
+    "wrong_size": "the rules do not allow the team size",
+    "straggler": "a straggler also plays",
+    "winner_not_commander": "the winner is neither leader",
+    "no_duration": "no readable time",
+    "too_short": "shorter than the rules allow",
+    "bad_date": "no readable date",
+    "duplicate_row": "repeats an earlier row",
+    "overlap": "a recording is of this game, and supersedes the row",
+    "excluded_name": "the rules exclude a player",
+    "suspected_duplicate": "an unpaired recording may be of this game",
+    "rated": "on the ladder",
+}
+_MAX_RANGES_SHOWN = 12
+
+
+@dataclass(frozen=True)
+class SheetFunnel:
+    """The current sheet of one source."""
+
+    source: str
+    event: str
+    file: str | None
+    sha256: str | None
+    rows: int
+    funnel: dict[str, int]
+
+
+@dataclass(frozen=True)
+class FunnelReport:
+    """`rows` and `funnel` are totals over `sheets`. The names are those of every sheet."""
+
+    rows: int
+    funnel: dict[str, int]
+    suspected_duplicate_rows: tuple[int, ...]
+    sheets: tuple[SheetFunnel, ...]
+    unresolved_names: Sequence[Unresolved]
+    suggested_aliases: Sequence[Suggestion]
+
+
+def funnel_report(league: League, source: str | None = None) -> FunnelReport:
+    counts = league.funnel.counts
+    sheets = tuple(
+        SheetFunnel(data.source, event, data.file, data.sha256, len(data.rows), counts(data.source))
+        for event, data in ((sheet.id, sheet.data) for sheet in league.sheets)
+        if source in (None, data.source)
+    )
+    suspected = (entry.row.row for entry in league.funnel.suspects if source in (None, entry.source))
+    unresolved = unresolved_names(league)
+    return FunnelReport(
+        rows=sum(sheet.rows for sheet in sheets),
+        funnel=counts(source),
+        suspected_duplicate_rows=tuple(suspected),
+        sheets=sheets,
+        unresolved_names=unresolved,
+        suggested_aliases=suggested_aliases(league, unresolved),
+    )
+
+
+def alias_command(suggestion: Suggestion) -> str:
+    words = [suggestion.name, suggestion.id]
+    options = ["--map"] * (suggestion.kind == "map") + ["--"] * any(word[0] == "-" for word in words)
+    return shlex.join(["ledger", "alias", *options, *words])
+
+
+def render(state: State, league: League) -> str:
+    report = funnel_report(league)
+    fates = {source: list(rows) for source, rows in groupby(league.funnel.fates, lambda fate: fate.source)}
+    recordings = sum(len(game.takes) for game in league.games)
+    return page(
+        "# Imports",
+        f"{counted(recordings, 'recording')} of {counted(len(league.games), 'game')}, and "
+        f"{counted(report.rows, 'row')} in {counted(len(report.sheets), 'sheet')}.",
+        *_provenance(state, league),
+        *(part for sheet in report.sheets for part in _sheet(sheet, fates.get(sheet.source, []))),
+        *_names(state, report),
+    )
+
+
+def _provenance(state: State, league: League) -> Iterator[str]:
+    current = {sheet.id for sheet in league.sheets}
+    imports: list[tuple[Event[IdentitiesImported | RecordingsImported | SheetImported], str]] = []
+    for listed in state.events(IdentitiesImported):
+        players, maps = len(listed.data.players), len(listed.data.maps)
+        imports.append((listed, f"{counted(players, 'player')} and {counted(maps, 'map')}"))
+    for recorded in state.events(RecordingsImported):
+        imports.append((recorded, counted(len(recorded.data.recordings), "recording")))
+    for sheet in state.events(SheetImported):
+        what = f'sheet "{sheet.data.source}", {counted(len(sheet.data.rows), "row")}'
+        imports.append((sheet, what if sheet.id in current else f"{what} (replaced)"))
+    if imports:
+        yield "## Provenance"
+        yield table(
+            ["Event", "What", "File", "sha256", "By", "On"],
+            (
+                (event.id, what, event.data.file, event.data.sha256, event.actor, event.recorded_at.date())
+                for event, what in sorted(imports, key=lambda pair: pair[0].id)
+            ),
+        )
+
+
+def _sheet(sheet: SheetFunnel, fates: Sequence[Fate]) -> Iterator[str]:
+    numbers: dict[str, list[int]] = {bucket: [] for bucket in sheet.funnel}
+    for fate in fates:
+        numbers[fate.bucket].append(fate.row)
+    yield f'## Funnel of "{inline(sheet.source)}"'
+    yield "Each row is in the first bucket that applies. `ledger funnel --row N` gives one row's reason."
+    buckets = [(bucket, len(rows), MEANINGS[bucket], _ranges(rows)) for bucket, rows in numbers.items()]
+    yield table(["Bucket", "Rows", "Meaning", "Row numbers"], [*buckets, ("total", sheet.rows, None, None)])
+    if suspects := [(fate.row, fate.reason) for fate in fates if fate.bucket == "suspected_duplicate"]:
+        yield table(["Suspected row", "Why"], suspects)
+
+
+def _ranges(numbers: Sequence[int]) -> str:
+    runs = [[number for _, number in run] for _, run in groupby(enumerate(numbers), lambda at: at[1] - at[0])]
+    shown = [f"{run[0]}-{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs[:_MAX_RANGES_SHOWN]]
+    return ", ".join(shown + ["…"] * (len(runs) > _MAX_RANGES_SHOWN))
+
+
+def _names(state: State, report: FunnelReport) -> Iterator[str]:
+    if report.unresolved_names:
+        yield "## Unresolved names"
+        yield "Each counts as a player of its own until `ledger alias NAME ID` merges its history."
+        yield table(
+            ["Name", "Key", "Rows", "Ambiguous between"],
+            (
+                (each.name, each.key, each.rows, ", ".join(each.candidates))
+                for each in report.unresolved_names
+            ),
+        )
+    if report.suggested_aliases:
+        yield "## Suggested aliases"
+        yield "None of these is applied."
+        yield table(
+            ["Command", "Why"], ((alias_command(each), each.reason) for each in report.suggested_aliases)
+        )
+    if aliases := state.events(AliasAdded):
+        yield "## Aliases"
+        yield table(
+            ["Kind", "Name", "Means", "By", "Event"],
+            ((event.data.kind, event.data.name, event.data.id, event.actor, event.id) for event in aliases),
+        )

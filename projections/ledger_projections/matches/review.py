@@ -1,0 +1,74 @@
+"""What is left for a person: the unclear games, and what reverts and merges made odd."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+
+from ledger_projections.matches.games import Game
+from ledger_projections.matches.gates import Pair, unclear_pairs
+from ledger_projections.matches.ladder import obstacle
+from ledger_projections.matches.league import League
+from ledger_projections.matches.rulings import FLAGS
+from ledger_projections.subject import Irregularity
+
+
+@dataclass(frozen=True)
+class Side:
+    """A team, by the names that are shown."""
+
+    leader: str | None
+    members: tuple[str, ...]
+    faction: str | None
+
+
+@dataclass(frozen=True)
+class GameCard:
+    """A game as a reviewer sees it. `hint` is its paired row, while the game is unclear."""
+
+    match_id: str
+    started_at: datetime
+    duration_sec: float | None
+    map: str | None
+    teams: tuple[Side, ...]
+    hint: Pair | None
+
+    def lines(self) -> Iterator[str]:
+        length = self.duration_sec and "{}:{:02}".format(*divmod(round(self.duration_sec), 60))
+        facts = self.match_id, f"{self.started_at:%Y-%m-%d %H:%M} UTC", self.map, length
+        yield ", ".join(fact for fact in facts if fact)
+        for number, team in enumerate(self.teams, 1):
+            faction = f" ({team.faction})" if team.faction else ""
+            members = f" with {', '.join(team.members)}" if team.members else ""
+            yield f"  team{number}: {team.leader or 'no known leader'}{faction}{members}"
+        if hint := self.hint:
+            says = f"{hint.winner_name} (team{hint.winner}) won" if hint.winner else "it was a draw"
+            gates = f"fails {hint.failures}" if hint.failed_gates else "passes every gate"
+            yield f'  hint: row {hint.row} of "{hint.source}" says {says}, and {gates}'
+
+
+def card(league: League, game: Game, hint: Pair | None) -> GameCard:
+    name, take = league.names.players.name, game.first
+    teams = tuple(
+        Side(name(leader) if leader else None, tuple(map(name, members)), team.faction)
+        for leader, members, team in zip(take.leaders, take.members, take.recording.teams, strict=True)
+    )
+    map_name = league.names.maps.name(game.map) if game.map else None
+    return GameCard(game.match_id, take.recording.started_at, game.duration_sec, map_name, teams, hint)
+
+
+def unclear_games(league: League) -> list[GameCard]:
+    """Those that a ruling would put on the ladder, in order of start."""
+    hints, rules = unclear_pairs(league), league.parameters.ladder
+    waiting = (game for game in league.games if league.is_unclear(game) and not obstacle(game, rules))
+    return [card(league, game, hints.get(game)) for game in waiting]
+
+
+def irregularities(league: League) -> Iterator[Irregularity]:
+    for ruling in league.rulings:
+        for flag in ruling.flags:
+            text = f"the ruling on {ruling.match_id}: {FLAGS[flag]}"
+            yield Irregularity(f"ruling_{flag}", text, (ruling.event,))
+    for game in league.games:
+        if game.disputed and game not in league.ruling_on:
+            text = f"the recordings of {game.match_id} know different results; the earliest holds"
+            yield Irregularity("disputed_game", text, tuple(sorted({take.event for take in game.takes})))
