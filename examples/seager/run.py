@@ -2,6 +2,7 @@
 
 import argparse
 import csv
+import signal
 import sys
 from pathlib import Path
 
@@ -33,15 +34,18 @@ def main() -> None:
     scoring.add_argument("--encoding", default="utf-8")
     study = commands.add_parser("study", help="run the whole study on generated seasons")
     study.add_argument("folder", type=Path, help="where to make a new ledger")
+    study.add_argument("--hitters", type=int, default=272, help="from 20 to 2000 (272)")
     study.add_argument("--seed", type=int, default=1)
     arguments = parser.parse_args()
     try:
         if arguments.command == "score":
             score(arguments.pitches, arguments.encoding)
+        elif not 20 <= arguments.hitters <= 2000:
+            parser.error("--hitters must be from 20 to 2000")
         elif arguments.folder.exists():
             parser.error(f"{arguments.folder} already exists; name a new folder")
         else:
-            run_study(arguments.folder, arguments.seed)
+            run_study(arguments.folder, arguments.hitters, arguments.seed)
     except LedgerError as error:
         hints = [f"hint: {problem.hint}" for problem in error.problems if problem.hint]
         print(f"error: {error}", *hints[:1], sep="\n", file=sys.stderr)
@@ -49,4 +53,5 @@ def main() -> None:
 
 
 if __name__ == "__main__":
+    signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # End quietly under `| head`.
     main()

@@ -10,7 +10,7 @@ from random import Random
 
 from pitches import IN_ZONE, OUT_OF_ZONE, Pitch
 
-HITTERS, PLATE_APPEARANCES = 272, 200
+PLATE_APPEARANCES = 200
 _WALK, _OUT, _PER_BALL, _PER_STRIKE = 0.32, -0.27, 0.06, -0.06
 _RUNS_OF_HIT = (0.46, 0.77, 1.05, 1.40)  # By its extra bases.
 
@@ -35,9 +35,9 @@ class Appearance:
 Season = dict[str, list[Appearance]]
 
 
-def two_seasons(seed: int) -> tuple[Season, Season]:
+def two_seasons(size: int, seed: int) -> tuple[Season, Season]:
     random = Random(seed)
-    eyes = [random.gauss() for _ in range(HITTERS)]
+    eyes = [random.gauss() for _ in range(size)]
     hitters = [
         Hitter(f"generated-{n:03}", eye, 0.3 * eye + 0.95 * random.gauss()) for n, eye in enumerate(eyes, 1)
     ]

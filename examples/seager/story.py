@@ -16,11 +16,11 @@ HERE = Path(__file__).parent
 Metric = Callable[[Tally], float | None]
 
 
-def run_study(folder: Path, seed: int) -> None:
+def run_study(folder: Path, hitters: int, seed: int) -> None:
     with Ledger.init(folder, preset="open") as book:
         # The bar is committed before any data exists.
         book.studies.register(HERE / "study.yaml", actor="analyst")
-        seasons = two_seasons(seed)
+        seasons = two_seasons(hitters, seed)
         table = ValueTable(pitches_of(seasons[0]))
         if _measure(book, per_pitch_average, seasons, table) != "PROMOTE":
             book.studies.amend(
@@ -92,7 +92,7 @@ def _decide(book: Ledger) -> None:
     book.studies.decide(
         "seager",
         "promote",
-        rationale="It is cheap to compute, and says something about approach that chase rate does not.",
+        rationale="It is cheap to compute, and counts the hittable pitches let go, which chase rate ignores.",
         positioning="Swing-decision profile: a description of approach, not a forecast of power.",
         debts=["Measure it on real seasons.", "Show the number of plate appearances beside every score."],
         artifacts=["metrics.py"],

@@ -78,7 +78,7 @@ def measure(
     encoding: str,
     **rest: Any,
 ) -> Output:
-    """Compute the registered statistics from a table, or record figures computed elsewhere.
+    """Compute the gates from a table, or report their figures.
 
     Example: ledger study measure walks --data pairs.csv --diagnostic walk_rate:next_walk_rate
     """
@@ -141,7 +141,7 @@ def _measured(reply: StudyReceipt) -> Iterator[str]:
 @click.option("--commit", "code_commit", required=True, metavar="SHA", help="The commit of the changed code.")
 @writes
 def amend(book: Ledger, options: WriteOptions, study_id: str, **audit: Any) -> Output:
-    """Spend one amendment on a change of method; an undo does not give it back.
+    """Spend one amendment, for good, on a change of method.
 
     Example: ledger study amend walks --finding "Intentional walks were counted" --change "Leave them
     out" --left-alone "The sample" --commit 4f2a9c1

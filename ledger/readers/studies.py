@@ -1,5 +1,6 @@
 """Reads a study's plan, and the table that it is measured on."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
@@ -10,10 +11,12 @@ from ledger.errors import Problem, invalid
 from ledger.readers.cells import is_missing
 from ledger.readers.documents import read_document
 from ledger.readers.source import Source
-from ledger.readers.tables import read_table
+from ledger.readers.tables import Table, read_table
 from ledger.validation import validate
 from ledger_events.studies import DataFile, Statistic
 from ledger_projections.studies.figures import Sample
+
+_MIN_SUMMED_ROWS = 4
 
 
 def read_study(source: Source) -> StudyRequest:
@@ -44,8 +47,24 @@ def read_sample(
         numbers={column: table.numbers(column) for column in numeric},
         labels={c: [None if is_missing(row[c]) else row[c] for row in table.rows] for c in subjects},
     )
+    for column in _columns(each for each in whole if not each.subject):
+        _refuse_a_total(table, column, sample.numbers[column])
     name = "standard input" if source.name == "-" else source.basename
-    return DataFile(name=name, sha256=source.sha256, rows=len(table.rows), worksheet=worksheet), sample
+    file = {"name": name, "sha256": source.sha256, "rows": len(table.rows), "worksheet": worksheet}
+    return validate(DataFile, file), sample
+
+
+def _refuse_a_total(table: Table, column: str, numbers: Sequence[float | None]) -> None:
+    """One row of totals makes almost any two columns correlate perfectly."""
+    cells = [(row, number) for row, number in zip(table.rows, numbers, strict=True) if number]
+    if len(cells) <= _MIN_SUMMED_ROWS:
+        return
+    for (row, edge), rest in ((cells[-1], cells[:-1]), (cells[0], cells[1:])):
+        others = [number for _, number in rest]
+        if abs(edge) > max(map(abs, others)) and math.isclose(edge, sum(others), rel_tol=1e-3):
+            reason = "is the sum of the rest of its column, so this looks like a row of totals"
+            hint = "remove the row or, if it is real data, move it to the middle of the table"
+            raise invalid(Problem(reason, column, row[column], hint, table.name, row.number))
 
 
 def _columns(statistics: Iterable[Statistic]) -> list[str]:

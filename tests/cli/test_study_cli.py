@@ -15,7 +15,7 @@ gates:
 """
 
 
-def test_a_miss_is_amended_once_and_shipped_with_both_misses_stated(here):
+def test_a_miss_is_amended_once_and_shipped_with_both_misses_stated(book, here):
     def study(*arguments, **options):
         return here.json("study", *arguments, **options)
 
@@ -46,7 +46,7 @@ def test_a_miss_is_amended_once_and_shipped_with_both_misses_stated(here):
     assert summary.index("## Missed gates") < summary.index("## Decision")
     assert "| REJECT | HUMAN-JUDGMENT-NEEDED |" in section(summary, "Results")
     assert "Try another season" in here.ledger("status").stdout
-    here.ledger("verify")
+    assert book.verify().ok
 
 
 def test_a_table_is_measured_for_a_person_to_read(book, here):

@@ -97,6 +97,8 @@ def test_a_measurement_that_cannot_be_made_is_refused_with_the_cause(book):
     cases = [
         ({}, "nothing to measure"),
         ({"data": TABLE[:3]}, "too few rows"),
+        ({"data": [*TABLE, {"score": 15, "next_iso": 3}]}, "row of totals"),
+        ({"data": [{"score": 15, "next_iso": 15}, *TABLE]}, "row of totals"),
         ({"data": rows(score=[1, 1, 1, 1], next_iso=[1, 2, 3, 4])}, "score is constant"),
         (
             {"data": rows(score=[None, float("nan"), "", 4], next_iso=[1, 2, 3, 4])},

@@ -53,11 +53,11 @@ def test_real_pitches_match_a_plain_count():
 
 
 def test_the_whole_study_runs_on_generated_seasons(tmp_path):
-    run(*RUN, "study", "seager", cwd=tmp_path)
+    run(*RUN, "study", "seager", "--hitters", 50, cwd=tmp_path)
     here = Folder(tmp_path / "seager")
     with Ledger.open(here.path) as book:
         study = book.studies.get("seager")
     assert [each.recommendation for each in study.rounds] == ["REJECT", "HUMAN-JUDGMENT-NEEDED"]
-    assert (study.decision.decision, len(study.misses), study.gates[0].n) == ("promote", 2, 272)
+    assert (study.decision.decision, len(study.misses), study.gates[0].n) == ("promote", 2, 50)
     assert "def rate_based" in here.git("show", f"{study.amendments[0].code_commit}:metrics.py")
     assert "generated" in section(here.view("studies/seager.md"), "Why it was investigated")

@@ -93,6 +93,15 @@ def test_rival_amendments_decisions_and_debts_are_listed():
     assert odd == ["rival_amendment", "rival_decision", "rival_debt"]
 
 
+def test_a_difference_is_told_in_the_studys_terms():
+    steps = events(registered(), measured(0.1), measured(0.25, number=2))
+    assert [change.text for change in SUBJECT.changes(State.of(steps[:2]), State.of(steps))] == [
+        "study eye, gate signal: 0.1, missed -> 0.25, missed, within the judgment band",
+        "study eye, recommendation: REJECT -> HUMAN-JUDGMENT-NEEDED",
+        "study eye, measurement 2 added: signal 0.25",
+    ]
+
+
 def test_closing_the_repeat_of_a_debt_closes_it():
     debt = step(DebtCarried, text="One")
     study, _ = folded(registered(), debt, debt, step(DebtClosed, debt=at(3), debt_number=1))

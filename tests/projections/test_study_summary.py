@@ -65,12 +65,14 @@ def test_a_full_clone_has_the_same_summary_and_a_shallow_one_says_what_it_lacks(
     book.studies.measure("eye", values={"signal": 0.25})
     for name, depth in (("full", []), ("shallow", ["--depth=1"])):
         here.git("clone", *depth, book.path.as_uri(), tmp_path / name)
-        Folder(tmp_path / name).ledger("rebuild", env={"TZ": "Asia/Tokyo", "PYTHONHASHSEED": "7"})
+    Folder(tmp_path / "full").ledger("rebuild", env={"TZ": "Asia/Tokyo", "PYTHONHASHSEED": "7"})
     assert Folder(tmp_path / "full").view(SUMMARY) == here.view(SUMMARY)
     assert "history is incomplete" not in here.view(SUMMARY)
-    assert "history is incomplete" in Folder(tmp_path / "shallow").view(SUMMARY)
-    with Ledger.open(tmp_path / "shallow") as shallow, pytest.raises(Refused, match="shallow clone"):
-        shallow.studies.amend("eye", **AUDIT)
+    with Ledger.open(tmp_path / "shallow") as shallow:
+        shallow.rebuild()
+        assert "history is incomplete" in Folder(shallow.path).view(SUMMARY)
+        with pytest.raises(Refused, match="shallow clone"):
+            shallow.studies.amend("eye", **AUDIT)
 
 
 def test_rival_plans_from_offline_clones_are_disclosed_and_are_no_fault(book, here, tmp_path):
@@ -119,5 +121,5 @@ def test_verify_fails_when_an_allowance_or_a_plan_was_forged(book, here):
     forge(other, 9, gates=[changed(SIGNAL, at_least=0.25)])
     here.git("add", "events")
     here.git(*UNGUARDED, "commit", "-m", "By hand")
-    report = here.ledger("verify", expect=1).stdout
+    report = str(book.verify())
     assert "past its allowance" in report and "registered again with another plan" in report

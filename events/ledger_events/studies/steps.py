@@ -56,7 +56,7 @@ class DataFile(Model):
     name: str
     sha256: str = Field(pattern="^[0-9a-f]{64}$")
     rows: int
-    worksheet: str | None = None
+    worksheet: Text | None = None
 
 
 class JudgedGate(Model):

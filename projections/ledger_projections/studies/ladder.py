@@ -1,6 +1,6 @@
 """What the history says about a study: its commit ladder, and whether the bar came first."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -38,7 +38,10 @@ def events_of(history: History, study_id: str) -> list[Event[Any]]:
 
 
 def ladder(state: State, history: History, study_id: str) -> list[Rung]:
-    events = events_of(history, study_id)
+    return rungs_of(state, history, events_of(history, study_id))
+
+
+def rungs_of(state: State, history: History, events: Sequence[Event[Any]]) -> list[Rung]:
     plans = {event.id: event.data for event in events if isinstance(event.data, StudyRegistered)}
     rungs = []
     for event in events:

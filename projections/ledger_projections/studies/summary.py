@@ -10,7 +10,7 @@ from ledger_projections.history import History
 from ledger_projections.markdown import block, counted, inline, page, table
 from ledger_projections.state import State
 from ledger_projections.studies.dossiers import Dossiers
-from ledger_projections.studies.ladder import Rung, events_of, ladder
+from ledger_projections.studies.ladder import Rung, events_of, rungs_of
 from ledger_projections.studies.records import Debt, Study, study_named
 from ledger_projections.studies.verdicts import STATUS_WORDS, GateResult, exact, judge
 
@@ -26,8 +26,8 @@ _REASONS = {
 
 
 def render(state: State, history: History, study_id: str) -> str:
-    study, rungs = study_named(state, study_id), ladder(state, history, study_id)
     events = events_of(history, study_id)
+    study, rungs = study_named(state, study_id), rungs_of(state, history, events)
     title = f"# Study: {inline(study_id)}"
     warning = None if history.complete else f"> **{INCOMPLETE}**"
     if study is None:
