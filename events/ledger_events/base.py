@@ -17,10 +17,11 @@ def _not_a_flag(value: Any) -> Any:
     return value
 
 
+NOT_A_FLAG = BeforeValidator(_not_a_flag)
 Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_TEXT_CHARS)]
 EventId = Annotated[str, StringConstraints(pattern=f"^{EVENT_ID_PATTERN}$")]
-Number = Annotated[float, BeforeValidator(_not_a_flag)]
-Whole = Annotated[int, BeforeValidator(_not_a_flag)]
+Number = Annotated[float, NOT_A_FLAG]
+Whole = Annotated[int, NOT_A_FLAG]
 
 
 class Model(BaseModel):

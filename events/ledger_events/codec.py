@@ -1,6 +1,5 @@
 """An event's stored form: its path under `events/`, and its bytes."""
 
-import re
 from datetime import UTC, datetime
 from functools import cache
 from typing import Any, NotRequired
@@ -9,10 +8,11 @@ from pydantic import AwareDatetime, ConfigDict, TypeAdapter, ValidationError, wi
 from pydantic_core import from_json, to_json
 from typing_extensions import TypedDict
 
-from ledger_events.base import EVENT_ID_PATTERN, AnyEvent, Event, EventId
+from ledger_events.base import AnyEvent, Event, EventId
 from ledger_events.catalog import payload_class
 
-_PATH = re.compile(rf"(\d\d)/(\d\d)/(\d\d)/(?=\1\2\3)({EVENT_ID_PATTERN})-([a-z_]+\.[a-z_.]+)\.json")
+FORMAT = 1
+"""The version of the layout as a whole, which `ledger.yaml` states."""
 
 
 class InvalidEvent(ValueError):
@@ -49,10 +49,9 @@ def path_of(event: AnyEvent) -> str:
     return f"{folder_of(event.id)}/{event.name}"
 
 
-def id_in(path: str) -> str | None:
-    """The id that a path under `events/` names, or None if no event can have that path."""
-    found = _PATH.fullmatch(path)
-    return found[4] if found else None
+def id_in(path: str) -> str:
+    """The id in a path such as `00/01/23/00012345-k3f9x2qd-decision.recorded.json`."""
+    return path[9:26]
 
 
 def utc_text(moment: datetime) -> str:

@@ -58,6 +58,8 @@ worksheet_option = click.option("--worksheet", metavar="NAME", help="Which sheet
 date_order_option = click.option(
     "--date-order", type=click.Choice(["dmy", "mdy", "ymd"]), help="How to read dates such as 3/4/26."
 )
+actor_option = click.option("--actor", metavar="NAME", help="Who is writing.")
+dry_run_option = click.option("--dry-run", is_flag=True, help="Check and reply, but write nothing.")
 FILE = click.Path(allow_dash=True, readable=False)
 
 
@@ -115,9 +117,9 @@ def _open_to_write(arguments: dict[str, Any]) -> None:
 _AT = click.option("--at", metavar="REV", help="Read the ledger as it was at this commit.")
 _APPLY = click.option("--apply", is_flag=True, help="Do it. Without this, nothing is written.")
 _WRITE = (
-    click.option("--actor", metavar="NAME", help="Who is writing."),
+    actor_option,
     click.option("--key", metavar="KEY", help="Makes a retry safe: the same key never records twice."),
-    click.option("--dry-run", is_flag=True, help="Check and reply, but write nothing."),
+    dry_run_option,
     click.option("--push/--no-push", default=None, help="Reply only once the remote has it."),
 )
 

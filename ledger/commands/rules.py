@@ -1,14 +1,10 @@
 """`ledger.yaml`: the rules for writing. No view reads them."""
 
 from datetime import date, timedelta
-from typing import Any
 
 from pydantic import Field
 
-from ledger.errors import Problem, Unusable
 from ledger_events.base import Model, Text
-
-FORMAT = 1
 
 
 class Vocabulary(Model):
@@ -41,11 +37,3 @@ class Rules(Model):
     format: int = Field(ge=1)
     vocabulary: Vocabulary = Vocabulary.model_construct()
     calendar: Calendar = Calendar.model_construct()
-
-
-def check_format(raw: Any, file: str) -> None:
-    """Stop at a later format before anything of it is decoded."""
-    found = raw.get("format") if isinstance(raw, dict) else None
-    if isinstance(found, int) and found > FORMAT:
-        reason = f"this release reads formats up to {FORMAT}"
-        raise Unusable("upgrade_required", Problem(reason, "format", found, "upgrade git-ledger", file))

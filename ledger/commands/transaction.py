@@ -93,6 +93,7 @@ class Transaction:
     """Files of the ledger's folder that the commit hands over to `tracker/`."""
     trailers: list[tuple[str, str]] = field(default_factory=list)
     _serials: dict[str, int] = field(default_factory=dict)
+    _requests: dict[str | None, list[AnyEvent]] = field(default_factory=dict)
     _last_number: int | None = None
 
     def actor(self, default: str | None = None) -> str:
@@ -115,6 +116,7 @@ class Transaction:
             self._serials[serial[0]] = max(serial[1], self.highest(serial[0]))
         self.state.add(event)
         self.added.append(event)
+        self._requests.setdefault(request, []).append(event)
         return event
 
     def highest(self, series: str) -> int:
@@ -128,6 +130,10 @@ class Transaction:
             batch = f"{slug}-{self.now.date()}-{self.token(4)}"
             if not self.history.batches(batch):
                 return batch
+
+    def with_request(self, request: str) -> list[AnyEvent]:
+        """The events that this request has made, whether undone, standing or only just recorded."""
+        return [*self.history.with_request(request), *self._requests.get(request, ())]
 
     def retried(self, request: str, default_actor: str | None = None) -> list[AnyEvent]:
         """The events that this key already made, undone or not. Refuses a key used for other content."""

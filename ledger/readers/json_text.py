@@ -60,7 +60,7 @@ class _Cursor:
         except BadValue as bad:
             raise invalid(replace(bad.problem, file=self.name, line=line)) from None
         self._move_to(end)
-        return Document(value, line)
+        return Document(value, line, listed=depth > 0)
 
     def list_items(self) -> list[Document]:
         items: list[Document] = []

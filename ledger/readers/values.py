@@ -13,10 +13,11 @@ TOO_DEEP = Problem(f"is nested more than {MAX_DEPTH} levels deep")
 
 @dataclass(frozen=True)
 class Document:
-    """One payload of a file, and the line on which it starts."""
+    """One payload of a file, and the line on which it starts. `listed` is an item of a list."""
 
     value: Any
     line: int
+    listed: bool = False
 
 
 class BadValue(Exception):

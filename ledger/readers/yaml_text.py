@@ -81,7 +81,7 @@ class _Builder:
             if flatten and isinstance(root, events.SequenceStartEvent):
                 self._enter(root)
                 for item in self._children():
-                    yield Document(self._value(item, 1), item.start_mark.line + 1)
+                    yield Document(self._value(item, 1), item.start_mark.line + 1, listed=True)
             elif (value := self._value(root, 0)) is not None:
                 yield Document(value, root.start_mark.line + 1)
 

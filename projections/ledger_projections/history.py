@@ -25,6 +25,7 @@ class Commit:
     subject: str
     body: str
     parents: tuple[str, ...]
+    trailers: tuple[tuple[str, str], ...] = ()
 
 
 @dataclass(frozen=True)
@@ -45,11 +46,15 @@ class Archive(Protocol):
 
 
 class History:
-    """Every event that a commit's history has held. `complete` is false in a shallow clone."""
+    """Every event that a commit's history has held.
 
-    def __init__(self, tables: Tables, archive: Archive, *, complete: bool) -> None:
+    In a shallow clone it is not `complete`, and the commits in `cut_off` seem to add all that they hold.
+    """
+
+    def __init__(self, tables: Tables, archive: Archive, cut_off: Sequence[str] = ()) -> None:
         self.tables = tables
-        self.complete = complete
+        self.cut_off = cut_off
+        self.complete = not cut_off
         self._archive = archive
 
     def add(self, commit: str, added: Sequence[AnyEvent], removed: Sequence[str]) -> None:
@@ -89,7 +94,7 @@ class History:
 
     def step(self, number: int) -> Step:
         """The commit that was the `number`th to change events, counted from 1."""
-        return Step(self._commit_of(number), *self.tables["steps"].get(f"{number:08}"))
+        return Step(self.commit_of(number), *self.tables["steps"].get(f"{number:08}"))
 
     def steps(self) -> list[Step]:
         """Every commit that changed events, oldest first."""
@@ -107,19 +112,22 @@ class History:
 
     def moves(self, event_id: str) -> list[tuple[str, bool]]:
         """Each commit that added (true) or removed (false) the event, oldest first."""
-        return [(self._commit_of(step), step > 0) for step in self.tables["moves"].get(event_id) or ()]
+        return [(self.commit_of(step), step > 0) for step in self.tables["moves"].get(event_id) or ()]
 
-    def _commit_of(self, step: int) -> str:
+    def commit_of(self, step: int) -> str:
         return cast(str, self.tables["commits"].get(f"{abs(step):08}"))
 
     def added_by(self, event_id: str) -> str:
         """The commit that first brought the event."""
-        return self._commit_of(self.tables["moves"].get(event_id)[0])
+        return self.commit_of(self.tables["moves"].get(event_id)[0])
+
+    def step_that_added(self, event_id: str) -> Step:
+        return self.step(self.tables["moves"].get(event_id)[0])
 
     def undone_by(self, event_id: str) -> str | None:
         """The commit that last removed the event, unless it came back afterwards."""
         last = self.tables["moves"].get(event_id)[-1]
-        return self._commit_of(last) if last < 0 else None
+        return self.commit_of(last) if last < 0 else None
 
     def event(self, event_id: str) -> AnyEvent:
         """The event, whether it stands or not."""

@@ -63,6 +63,11 @@ class Tables(dict[str, Table]):
     def __init__(self, saved: SavedRows | None = None) -> None:
         self._saved = saved
 
+    def rest_on(self, saved: SavedRows) -> None:
+        """Every change so far is among these saved rows now."""
+        self._saved = saved
+        self.clear()
+
     def __missing__(self, name: str) -> Table:
         table = self[name] = Table(name, self._saved)
         return table

@@ -52,12 +52,12 @@ class Decision:
 
 
 @dataclass(frozen=True)
-class Decisions:
+class DecisionList:
     decisions: list[Decision]
 
 
 @dataclass(frozen=True)
-class Due(Decisions):
+class Due(DecisionList):
     """`unscheduled` are open too, but wait for a week or season whose end no calendar gives."""
 
     on: date
@@ -155,8 +155,8 @@ def decisions(state: State, resolve: Resolver | None = None) -> list[Decision]:
     return [describe(state, event, resolve) for event in standing(state)]
 
 
-def due(state: State, on: date, resolve: Resolver | None = None, agent: str | None = None) -> Due:
-    """What is unverified and due on or before a day, longest overdue first."""
+def due_ids(state: State, on: date, resolve: Resolver | None = None) -> tuple[list[str], list[str]]:
+    """The open decisions that are due by a day, longest overdue first, and those without a known day."""
     table = state.tables[OPEN]
     listed, unscheduled = [], []
     for key, _ in [*table.items(stop=f"{on}~"), *table.starting_with("end of")]:
@@ -166,12 +166,16 @@ def due(state: State, on: date, resolve: Resolver | None = None, agent: str | No
             unscheduled.append(event_id)
         elif day <= on:
             listed.append((day, event_id))
+    return [event_id for _, event_id in sorted(listed)], sorted(unscheduled)
 
+
+def due(state: State, on: date, resolve: Resolver | None = None, agent: str | None = None) -> Due:
     def described(ids: list[str]) -> list[Decision]:
         events = (state.get(event_id, DecisionRecorded) for event_id in ids)
         return [describe(state, event, resolve) for event in events if agent in (None, event.data.emitted_by)]
 
-    return Due(described([event_id for _, event_id in sorted(listed)]), on, described(sorted(unscheduled)))
+    listed, unscheduled = due_ids(state, on, resolve)
+    return Due(described(listed), on, described(unscheduled))
 
 
 def mentions(decision: Decision, text: str) -> bool:

@@ -1,0 +1,228 @@
+"""A ledger, opened."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from functools import cached_property
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self, Unpack, overload
+
+from ledger.api.namespace import WriteOptions
+from ledger.commands.transaction import checked_name
+from ledger.errors import Problem, file_error, invalid
+from ledger.handler.engine import Engine
+from ledger.store.place import locate
+from ledger_events.base import AnyEvent
+
+# Each part is imported when it is first used, so that a command loads only what it needs.
+if TYPE_CHECKING:
+    from ledger.api.agents import Agents
+    from ledger.api.analyses import Analyses
+    from ledger.api.audit import Audit
+    from ledger.api.decisions import Decisions
+    from ledger.api.hooks import Hooks
+    from ledger.api.matches import Matches
+    from ledger.api.memos import Memos
+    from ledger.api.outputs import Outputs
+    from ledger.api.studies import Studies
+    from ledger.commands.decisions import DecisionReceipt
+    from ledger.commands.submission import BatchReceipt
+    from ledger.commands.undo import UndoReceipt
+    from ledger.handler.sharing import Synced
+    from ledger.operations.rebuilding import Rebuilt
+    from ledger.operations.restoring import RestoreReceipt
+    from ledger.operations.status import Status
+    from ledger.operations.verifying import Verification
+
+Folder = str | os.PathLike[str]
+
+
+class Ledger:
+    """Get one from `Ledger.init` or `Ledger.open`. It is safe to share between threads.
+
+    A write returns once its commit is on disk, or raises a `LedgerError` having written nothing.
+    A read takes `at`, a git revision, to see the ledger as it was.
+    """
+
+    def __init__(self, engine: Engine) -> None:
+        self._engine = engine
+        self.created = False
+        """Whether `init` has just made this ledger."""
+
+    @classmethod
+    def open(cls, path: Folder | None = None, *, notify: Callable[[str], None] | None = None) -> Self:
+        """Open the ledger of the repository that holds `path` (default: LEDGER_DIR, or the current folder).
+
+        Warnings and progress go to `notify`, or else to standard error.
+        """
+        try:
+            engine = Engine(locate(Path(path or os.environ.get("LEDGER_DIR") or ".")))
+        except OSError as error:
+            raise file_error(error) from None
+        engine.notify = notify or engine.notify
+        return cls(engine)
+
+    @classmethod
+    def init(
+        cls,
+        path: Folder = ".",
+        *,
+        preset: str = "baseball",
+        bare: bool = False,
+        hooks: bool = True,
+        actor: str | None = None,
+    ) -> Self:
+        """Make a ledger, in the repository that holds `path` or in a new one. One that is there is opened."""
+        from ledger.operations import founding
+
+        founding.check_preset(preset)
+        actor = actor and checked_name(actor, "actor")
+        try:
+            book = cls(Engine(founding.place_for(Path(path).resolve(), bare=bare)))
+        except OSError as error:
+            raise file_error(error) from None
+        book.created = founding.found(book._engine, preset, actor)
+        if hooks:
+            book.hooks.install()
+        return book
+
+    @property
+    def path(self) -> Path:
+        """The ledger's folder, or the repository's if it is bare."""
+        return self._engine.folder or self._engine.place.repo.git_dir
+
+    def close(self) -> None:
+        self._engine.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *error: object) -> None:
+        self.close()
+
+    @overload
+    def submit(self, payload: Mapping[str, Any], **options: Unpack[WriteOptions]) -> DecisionReceipt: ...
+
+    @overload
+    def submit(
+        self, payload: Iterable[Mapping[str, Any]], **options: Unpack[WriteOptions]
+    ) -> BatchReceipt: ...
+
+    def submit(self, payload: Any, **options: Unpack[WriteOptions]) -> DecisionReceipt | BatchReceipt:
+        """Record an append or a calibration, or a list of them as one commit."""
+        if isinstance(payload, Iterable) and not isinstance(payload, Mapping | str | bytes):
+            return self.decisions.submit_many(payload, **options)
+        return self.decisions.submit_one(payload, **options)
+
+    def undo(self, *targets: str, reason: str | None = None, **options: Unpack[WriteOptions]) -> UndoReceipt:
+        """Take back commits, batches, events or display ids. Undoing an undo restores its events."""
+        from ledger.commands.undo import undo
+        from ledger_projections.recipes import INCOMPLETE
+
+        if not (reason or "").strip() and not options.get("dry_run"):
+            raise invalid(Problem("is required", "reason", hint="say why, for whoever audits this later"))
+        with self._engine.exclusively():
+            repo = self._engine.place.repo
+            named = {target: repo.resolve(target) for target in targets}
+            if repo.shallow_commits():
+                self._engine.notify(f"warning: {INCOMPLETE}")
+        return self._engine.write(lambda tx: undo(tx, named, reason), **options)
+
+    def events(self, *, at: str | None = None) -> Iterator[AnyEvent]:
+        """The events that stand, in order. Fold them to make a projection of your own."""
+        return iter(self._engine.read(lambda snapshot: list(snapshot.archive.tree(snapshot.commit)), at))
+
+    def status(self, *, at: str | None = None) -> Status:
+        """What is here, due, unpushed, edited by hand or wrong."""
+        from ledger.operations.status import status
+
+        with self._engine.exclusively():
+            return status(self._engine, at)
+
+    def verify(
+        self, *, since: str | None = None, signed: bool = False, at: str | None = None
+    ) -> Verification:
+        """Audit the whole history. `since` also proves that nothing known at that commit is gone."""
+        from ledger.operations.verifying import verify
+
+        with self._engine.exclusively():
+            return verify(self._engine, at=at, since=since, signed=signed)
+
+    def rebuild(self, *, check: bool = False, at: str | None = None, out: Folder | None = None) -> Rebuilt:
+        """Render every view from nothing, into `tracker/` or `out`. With `check`, only compare."""
+        from ledger.operations.rebuilding import rebuild
+
+        with self._engine.exclusively():
+            return rebuild(self._engine, check=check, at=at, out=Path(out) if out else None)
+
+    def restore(
+        self, *, accept: bool = False, actor: str | None = None, dry_run: bool = False
+    ) -> RestoreReceipt:
+        """Put back what was forced off the branch or changed by hand; with `accept`, let a removal stand."""
+        from ledger.operations.restoring import Restoration
+
+        with self._engine.writer() as writer:
+            restoration = Restoration(self._engine, writer, actor and checked_name(actor, "actor"))
+            return restoration.accept(dry_run) if accept else restoration.restore(dry_run)
+
+    def sync(self, remote: str | None = None, *, actor: str | None = None, dry_run: bool = False) -> Synced:
+        """Join this clone's branch with the remote's, and push the result."""
+        from ledger.handler.sharing import Sharing
+
+        with self._engine.writer() as writer:
+            return Sharing(self._engine, writer, remote, actor and checked_name(actor, "actor")).sync(dry_run)
+
+    @cached_property
+    def decisions(self) -> Decisions:
+        from ledger.api.decisions import Decisions
+
+        return Decisions(self._engine)
+
+    @cached_property
+    def memos(self) -> Memos:
+        from ledger.api.memos import Memos
+
+        return Memos(self._engine)
+
+    @cached_property
+    def matches(self) -> Matches:
+        from ledger.api.matches import Matches
+
+        return Matches(self._engine)
+
+    @cached_property
+    def studies(self) -> Studies:
+        from ledger.api.studies import Studies
+
+        return Studies(self._engine)
+
+    @cached_property
+    def analyses(self) -> Analyses:
+        from ledger.api.analyses import Analyses
+
+        return Analyses(self._engine)
+
+    @cached_property
+    def agents(self) -> Agents:
+        from ledger.api.agents import Agents
+
+        return Agents(self._engine)
+
+    @cached_property
+    def audit(self) -> Audit:
+        from ledger.api.audit import Audit
+
+        return Audit(self._engine)
+
+    @cached_property
+    def outputs(self) -> Outputs:
+        from ledger.api.outputs import Outputs
+
+        return Outputs(self._engine)
+
+    @cached_property
+    def hooks(self) -> Hooks:
+        from ledger.api.hooks import Hooks
+
+        return Hooks(self._engine)

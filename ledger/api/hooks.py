@@ -1,0 +1,71 @@
+"""The git hooks of a clone."""
+
+import os
+import sys
+from dataclasses import dataclass
+
+from ledger.api.namespace import Namespace
+from ledger.store import trees
+from ledger.store.git import try_git
+from ledger.store.place import RULES_FILE
+from ledger_hooks.installer import GUARDS, Hook, Installer
+
+PROBE_ANSWER = "git-ledger: the guard is on"
+
+# Events look alike, so git would take an undone one and a new one for a rename. Before git 2.50, only
+# the recursive strategy heeds `merge.renames`.
+_NO_RENAMES = {"merge.renames": "false", "merge.directoryRenames": "false", "pull.twohead": "recursive"}
+_LEDGER_FILES = {RULES_FILE, "events", ".gitattributes", ".gitignore"}
+
+
+@dataclass(frozen=True)
+class HookStatus:
+    """`guard` is `on`, `off`, or `broken` when it is installed but did not stop a trial move."""
+
+    guard: str
+    hooks: list[Hook]
+
+
+class Hooks(Namespace):
+    def _installer(self) -> Installer:
+        repo = self._engine.place.repo
+        active = repo.home / os.fsdecode(repo.git("rev-parse", "--git-path", "hooks")).removesuffix("\n")
+        return Installer((repo.common_dir / "hooks").resolve(), active.resolve(), bare=repo.work_tree is None)
+
+    def install(self) -> list[Hook]:
+        """Install the hooks. Where the user has one of their own, the reply has the lines to add to it."""
+        place, repo = self._engine.place, self._engine.place.repo
+        with self._engine.exclusively():
+            place.pin()
+            installer = self._installer()
+            installer.install(sys.executable)
+            if trees.entries(repo, repo.tree_of(place.readable_tip())).keys() <= _LEDGER_FILES:
+                for name in [name for name in _NO_RENAMES if repo.setting(name.lower()) is None]:
+                    repo.configure(name, _NO_RENAMES[name])
+            self._engine.tidy()
+            return installer.hooks()
+
+    def uninstall(self) -> list[Hook]:
+        """Remove our hooks. Lines that were added to the user's own then do nothing."""
+        with self._engine.exclusively():
+            installer = self._installer()
+            installer.uninstall()
+            return installer.hooks()
+
+    def status(self) -> HookStatus:
+        """Which hooks are in place, and whether git really runs the guard."""
+        with self._engine.exclusively():
+            hooks = self._installer().hooks()
+            overridden = self._engine.place.repo.setting("ledger.guard") == "off"
+            if overridden or any(hook.name == GUARDS[0] and hook.state == "off" for hook in hooks):
+                return HookStatus("off", hooks)
+            return HookStatus("on" if self._guard_fires() else "broken", hooks)
+
+    def _guard_fires(self) -> bool:
+        """Prepare a change to a ref that the guard always refuses, and abort it if it does not."""
+        place = self._engine.place
+        trial = (
+            f"start\ncreate refs/ledger/probe-{os.urandom(4).hex()} {place.readable_tip()}\nprepare\nabort\n"
+        )
+        done = try_git("update-ref", "--stdin", cwd=place.repo.home, stdin=trial.encode())
+        return done.returncode != 0 and PROBE_ANSWER.encode() in done.stderr

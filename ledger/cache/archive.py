@@ -1,0 +1,43 @@
+"""Fetches from git the commits and events that a `History` only names."""
+
+from datetime import UTC, datetime
+from functools import lru_cache
+
+from ledger.store import messages
+from ledger.store.events import EventTree
+from ledger.store.place import Place
+from ledger_events.base import AnyEvent
+from ledger_projections.history import Commit
+
+_LAST_SECOND_OF_9999 = 253_402_300_799
+
+
+class GitArchive:
+    def __init__(self, place: Place) -> None:
+        self._place = place
+        self._cached_commit = lru_cache(64)(self._commit)
+        self.tree = lru_cache(8)(self._tree)
+        self._cached_is_ancestor = lru_cache(1024)(place.repo.is_ancestor)
+
+    def commit(self, commit_id: str) -> Commit:
+        return self._cached_commit(commit_id)
+
+    def is_ancestor(self, earlier: str, later: str) -> bool:
+        return self._cached_is_ancestor(earlier, later)
+
+    def _commit(self, commit_id: str) -> Commit:
+        raw = self._place.repo.commit(commit_id)
+        subject, body = messages.subject_and_body(raw.message)
+        time = datetime.fromtimestamp(min(max(raw.seconds, 0), _LAST_SECOND_OF_9999), UTC)
+        return Commit(
+            commit_id, raw.author, time, subject, body, raw.parents, tuple(messages.trailers_in(raw.message))
+        )
+
+    def _tree(self, commit_id: str) -> EventTree:
+        return EventTree(self._place.repo, self._place.events_tree(commit_id))
+
+    def event(self, commit_id: str, event_id: str) -> AnyEvent:
+        event = self.tree(commit_id).get(event_id)
+        if event is None:
+            raise KeyError(event_id)
+        return event

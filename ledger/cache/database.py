@@ -1,0 +1,165 @@
+"""The cache's file: rows of JSON in SQLite. It never makes anyone wait, and may vanish at any time."""
+
+import os
+import sqlite3
+import zlib
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+from pydantic_core import from_json, to_json
+
+import ledger_events
+import ledger_projections
+from ledger_projections.tables import Tables
+
+_SCHEMA = """
+PRAGMA journal_mode = WAL;
+PRAGMA synchronous = NORMAL;
+PRAGMA journal_size_limit = 1000000;
+CREATE TABLE IF NOT EXISTS rows (place INTEGER, key TEXT, value BLOB, PRIMARY KEY (place, key)) WITHOUT ROWID;
+"""
+_OPENING_WAIT_SECONDS = 2
+_PART_SIZE = 2**24
+_STAMP = "stamp"
+
+
+class CacheDamaged(Exception):
+    """The cache cannot be believed. Whoever catches this deletes it and starts again."""
+
+
+@cache
+def code_version() -> str:
+    """Changes with the code that makes caches and views, in an editable install too."""
+    mark = 0
+    for package in (*ledger_events.__path__, *ledger_projections.__path__, os.path.dirname(__file__)):
+        for folder, inner, names in os.walk(package):
+            inner[:] = sorted(name for name in inner if name != "__pycache__")
+            for name in sorted(names):
+                stat = os.stat(f"{folder}/{name}")
+                mark = zlib.crc32(f"{name} {stat.st_size} {stat.st_mtime_ns}".encode(), mark)
+    return f"{mark:08x}"
+
+
+class Part:
+    """The tables of one fold, with a stamp that says what they were folded from."""
+
+    def __init__(self, connection: sqlite3.Connection, number: int) -> None:
+        self._connection = connection
+        self._first_place = number * _PART_SIZE
+        self._read_only = False
+
+    def _place(self, table: str) -> int:
+        # A number in place of the table's name makes the file a third smaller.
+        return self._first_place + zlib.crc32(table.encode()) % _PART_SIZE
+
+    def _select(self, condition: str, *values: Any) -> list[tuple[str, Any]]:
+        try:
+            rows = self._connection.execute(
+                f"SELECT key, value FROM rows WHERE place = ? AND {condition}", values
+            )
+            return [(key, from_json(value)) for key, value in rows]
+        except UnicodeEncodeError:
+            return []
+        except (sqlite3.DatabaseError, ValueError, TypeError) as error:
+            raise CacheDamaged from error
+
+    def get(self, table: str, key: str) -> Any:
+        rows = self._select("key = ?", self._place(table), key)
+        return rows[0][1] if rows else None
+
+    def between(self, table: str, start: str, stop: str) -> list[tuple[str, Any]]:
+        return self._select("key >= ? AND key < ?", self._place(table), start, stop)
+
+    def stamp(self) -> Any:
+        """What the saved rows were folded from, if this very code folded them."""
+        match self.get(_STAMP, ""):
+            case [version, stamp] if version == code_version():
+                return stamp
+        return None
+
+    def save(self, tables: Tables, stamp: Any, *, replacing: bool = False) -> None:
+        """Keep the changes, unless another process is writing or the disk is full."""
+        if self._read_only:
+            return
+        execute = self._connection.execute
+        tables[_STAMP][""] = [code_version(), stamp]
+        try:
+            if replacing:
+                execute("DELETE FROM rows WHERE place BETWEEN ? AND ?", self._span())
+            self._connection.executemany("REPLACE INTO rows VALUES (?, ?, ?)", self._rows(tables))
+            self._connection.executemany("DELETE FROM rows WHERE place = ? AND key = ?", self._gone(tables))
+        except sqlite3.DatabaseError as error:
+            if error.sqlite_errorcode & 0xFF not in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_READONLY):
+                raise CacheDamaged from error
+            # The rows on disk are now behind these tables, so nothing later may be laid over them.
+            self._read_only = True
+        else:
+            tables.rest_on(self)
+
+    def _span(self) -> tuple[int, int]:
+        return self._first_place, self._first_place + _PART_SIZE - 1
+
+    def _rows(self, tables: Tables) -> Iterator[tuple[int, str, bytes]]:
+        for name, table in tables.items():
+            place = self._place(name)
+            yield from ((place, key, to_json(v)) for key, v in table.changes.items() if v is not None)
+
+    def _gone(self, tables: Tables) -> Iterator[tuple[int, str]]:
+        for name, table in tables.items():
+            yield from ((self._place(name), key) for key, value in table.changes.items() if value is None)
+
+
+class Database:
+    def __init__(self, folder: Path) -> None:
+        self._path = folder / "cache.sqlite"
+        self._connection: sqlite3.Connection | None = None
+        self._inode: int | None = None
+
+    def begin(self) -> sqlite3.Connection | None:
+        """Start a consistent look at the cache. None if it cannot be had, as on a read-only disk."""
+        try:
+            if self._connection is None or self._inode != self._current_inode():
+                self._connect()
+            assert self._connection is not None
+            self._connection.execute("BEGIN")
+            self._connection.execute("SELECT 1 FROM rows LIMIT 1").fetchall()
+        except (OSError, sqlite3.OperationalError):
+            self.close()
+        except sqlite3.DatabaseError as error:
+            raise CacheDamaged from error
+        return self._connection
+
+    def end(self, *, keep: bool) -> None:
+        try:
+            if self._connection and self._connection.in_transaction:
+                self._connection.execute("COMMIT" if keep else "ROLLBACK")
+        except sqlite3.DatabaseError:
+            self.close()
+
+    def _current_inode(self) -> int | None:
+        with suppress(FileNotFoundError):
+            return self._path.stat().st_ino
+        return None
+
+    def _connect(self) -> None:
+        self.close()
+        self._path.parent.mkdir(parents=True, exist_ok=True)
+        self._connection = sqlite3.connect(
+            self._path, timeout=_OPENING_WAIT_SECONDS, isolation_level=None, check_same_thread=False
+        )
+        self._connection.executescript(_SCHEMA)
+        self._inode = self._current_inode()
+
+    def close(self) -> None:
+        if self._connection:
+            self._connection.close()
+        self._connection = None
+
+    def delete(self) -> None:
+        self.close()
+        for suffix in ("", "-wal", "-shm"):
+            with suppress(OSError):
+                os.unlink(f"{self._path}{suffix}")

@@ -1,0 +1,41 @@
+"""Loads `ledger.yaml`. Its parsed form is cached, since importing a YAML parser takes longer than a write."""
+
+import hashlib
+from contextlib import suppress
+
+from ledger.cache.database import Part
+from ledger.commands.rules import Rules
+from ledger.errors import Problem, Unusable
+from ledger.store.checkout import checkouts_of
+from ledger.store.place import RULES_FILE, Place, check_format
+from ledger.validation import validate
+from ledger_projections.tables import Tables
+
+
+def load_rules(place: Place, commit: str, saved: Part | None) -> Rules:
+    content = _rules_file(place, commit)
+    check_format(content)
+    stamp = hashlib.sha256(content).hexdigest()
+    if saved and saved.stamp() == stamp:
+        return validate(Rules, saved.get("rules", ""), file=RULES_FILE)
+
+    from ledger.readers.documents import read_document
+    from ledger.readers.source import Source
+
+    tables = Tables()
+    tables["rules"][""] = raw = read_document(Source(RULES_FILE, content))
+    rules = validate(Rules, raw, file=RULES_FILE)
+    if saved:
+        saved.save(tables, stamp, replacing=True)
+    return rules
+
+
+def _rules_file(place: Place, commit: str) -> bytes:
+    """Where the branch is checked out, an edit applies at once, as one to `.gitignore` does."""
+    for checkout in checkouts_of(place.repo, place.ref):
+        with suppress(FileNotFoundError):
+            return (checkout.root / place.prefix / RULES_FILE).read_bytes()
+    if entry := place.file(commit, RULES_FILE):
+        return place.repo.read(entry.id)
+    hint = f"bring it back from the history: `git log -- {place.prefix}{RULES_FILE}`"
+    raise Unusable("no_ledger", Problem(f"the branch {place.branch} has no {RULES_FILE}", hint=hint))

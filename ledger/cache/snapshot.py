@@ -1,0 +1,102 @@
+"""One commit's state and history: extended from the cache where possible, otherwise folded again."""
+
+import sqlite3
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cached_property
+
+from ledger.cache.archive import GitArchive
+from ledger.cache.database import Part
+from ledger.cache.rules import load_rules
+from ledger.commands.rules import Rules
+from ledger.store import events, log
+from ledger.store.events import EventTree
+from ledger.store.place import Place
+from ledger.store.repository import MissingObject
+from ledger_events.base import AnyEvent
+from ledger_events.codec import InvalidEvent, id_in
+from ledger_projections.history import History
+from ledger_projections.state import State
+from ledger_projections.tables import Tables
+
+
+class Snapshot:
+    """Nothing is read until it is asked for. Without a connection, nothing is cached."""
+
+    def __init__(self, place: Place, commit: str, connection: sqlite3.Connection | None = None) -> None:
+        place.check_format(commit)
+        self.place = place
+        self.commit = commit
+        self.archive = GitArchive(place)
+        self._saved_state, self._saved_history, self._saved_rules = (
+            Part(connection, number) if connection else None for number in range(3)
+        )
+
+    @cached_property
+    def rules(self) -> Rules:
+        return load_rules(self.place, self.commit, self._saved_rules)
+
+    @cached_property
+    def state(self) -> State:
+        tree, saved = self.archive.tree(self.commit), self._saved_state
+        stamp = saved.stamp() if saved else None
+        later = self._events_after(tree, *stamp) if stamp else None
+        state = State(Tables(None if later is None else saved), tree.get)
+        last = "" if later is None or not stamp else stamp[1]
+        for event in tree if later is None else later:
+            state.add(event)
+            last = event.id
+        if saved and later != []:
+            saved.save(state.tables, [tree.id, last], replacing=later is None)
+        return state
+
+    def _events_after(self, tree: EventTree, cached_tree: str | None, last_id: str) -> list[AnyEvent] | None:
+        """The events to fold onto the cached state, if they are the only change and all sort last."""
+        try:
+            changes = events.changed_in_trees(self.place.repo, cached_tree, tree.id)
+        except MissingObject:
+            return None
+        if any(was or id_in(path) <= last_id for path, (was, _) in changes.items()):
+            return None
+        return [events.load(self.place.repo, path, now) for path, (_, now) in changes.items() if now]
+
+    @cached_property
+    def history(self) -> History:
+        saved, shallow = self._saved_history, self.place.repo.shallow_commits()
+        stamp = saved.stamp() if saved else None
+        later = self._commits_after(stamp[0]) if stamp and stamp[1] == shallow else None
+        history = History(Tables(None if later is None else saved), self.archive, shallow)
+        for delta in log.walk(self.place, self.commit) if later is None else later:
+            added = self._valid_events(delta)
+            removed = [id_in(path) for path in delta.removed if id_in(path) in history]
+            if added or removed:
+                history.add(delta.commit, added, removed)
+        if saved and later != []:
+            saved.save(history.tables, [self.commit, shallow], replacing=later is None)
+        return history
+
+    def _commits_after(self, cached: str) -> list[log.Delta] | None:
+        """The commits to add to the cached history, if that gives the order that a fresh walk would."""
+        if cached == self.commit:
+            return []
+        if not self.place.repo.is_ancestor(cached, self.commit):
+            return None
+        later = log.walk(self.place, self.commit, cached)
+        reordered = any(delta.is_merge for delta in later) and any(d.added or d.removed for d in later)
+        return None if reordered else later
+
+    def _valid_events(self, delta: log.Delta) -> list[AnyEvent]:
+        found = []
+        for path, entry in delta.added.items():
+            # An invalid file stops the state's fold while it stands; once removed, it is nothing.
+            with suppress(InvalidEvent):
+                found.append(events.decode(self.place.repo, path, entry))
+        return found
+
+    def advance(self, commit: str, added: Sequence[AnyEvent]) -> None:
+        """Become the child commit that adds these events, which `state` has folded already."""
+        self.history.add(commit, added, ())
+        self.commit = commit
+        if self._saved_state and self._saved_history:
+            self._saved_state.save(self.state.tables, [self.place.events_tree(commit), added[-1].id])
+            self._saved_history.save(self.history.tables, [commit, self.place.repo.shallow_commits()])

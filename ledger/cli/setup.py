@@ -1,0 +1,122 @@
+"""Commands that set up a ledger and connect its clones."""
+
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+import click
+
+from ledger.api.book import Ledger
+from ledger.cli.options import actor_option, chosen_folder, dry_run_option, opens, plain, wants_json
+from ledger.cli.output import Grid, Output, print_text
+from ledger.handler.engine import to_stderr
+from ledger.operations.presets import PRESETS
+from ledger_hooks.installer import Hook
+from ledger_projections.markdown import counted
+
+
+def _advice(listed: Sequence[Hook]) -> Iterator[str]:
+    for hook in listed:
+        if hook.add:
+            yield f"\n{hook.name} is off until these lines follow the #!/bin/sh of {hook.file}:"
+            yield hook.add.rstrip()
+
+
+def _hook_table(listed: Sequence[Hook]) -> list[str | Grid]:
+    return [Grid(["Hook", "State"], [[hook.name, hook.state] for hook in listed]), *_advice(listed)]
+
+
+@click.command()
+@click.argument("directory", metavar="[DIR]", required=False, type=click.Path(file_okay=False))
+@click.option(
+    "--preset", type=click.Choice(list(PRESETS)), default="baseball", help="The vocabulary (baseball)."
+)
+@click.option("--bare", is_flag=True, help="No work tree and no views: for a shared remote, or for speed.")
+@click.option("--hooks/--no-hooks", default=True, help="Install the git hooks (yes).")
+@actor_option
+@plain
+def init(directory: str | None, preset: str, bare: bool, hooks: bool, actor: str | None) -> Output:
+    """Make a ledger: a new repository, or a folder in the one that holds DIR.
+
+    Example: ledger init records --preset open
+    """
+    base = chosen_folder() or (None if directory else os.environ.get("LEDGER_DIR"))
+    with Ledger.init(
+        Path(base or ".", directory or "."), preset=preset, bare=bare, hooks=False, actor=actor
+    ) as book:
+        listed = book.hooks.install() if hooks else []
+    reply = {"status": "created" if book.created else "exists", "path": str(book.path), "hooks": listed}
+    said = f"{'Made a ledger' if book.created else 'There is already a ledger'} in {book.path}"
+    return Output(reply, lambda: [said, *_advice(listed)])
+
+
+@click.command()
+@click.argument("directory", metavar="DIR", type=click.Path(file_okay=False))
+@plain
+def demo(directory: str) -> Output:
+    """Build a ledger from generated data, and walk through what it can do.
+
+    Example: ledger demo demo
+    """
+    from ledger.demo import run
+
+    result = run(
+        Path(chosen_folder() or ".", directory),
+        to_stderr if wants_json() else lambda line: print_text([line]),
+    )
+    return Output(result, list)
+
+
+@click.command()
+@click.argument("remote", required=False)
+@actor_option
+@dry_run_option
+@opens
+def sync(book: Ledger, remote: str | None, actor: str | None, dry_run: bool) -> Output:
+    """Join what was written here and on the remote, and push it.
+
+    Example: ledger sync origin
+    """
+    done = book.sync(remote, actor=actor, dry_run=dry_run)
+    moved = f"{counted(done.received, 'event')} came or went here, {done.sent} there"
+    ending = "dry run: nothing was written" if dry_run else f"commit {done.commit[:10]}"
+    return Output(done, lambda: [f"{done.status} with {done.remote}: {moved} ({ending})"])
+
+
+@click.group()
+def hooks() -> None:
+    """Manage the git hooks that guard events and refresh the views."""
+
+
+@hooks.command()
+@opens
+def install(book: Ledger) -> Output:
+    """Install the hooks in this clone, beside any of your own.
+
+    Example: ledger hooks install
+    """
+    listed = book.hooks.install()
+    return Output({"hooks": listed}, lambda: _hook_table(listed))
+
+
+@hooks.command()
+@opens
+def uninstall(book: Ledger) -> Output:
+    """Remove the hooks, and leave your own as they are.
+
+    Example: ledger hooks uninstall
+    """
+    listed = book.hooks.uninstall()
+    return Output({"hooks": listed}, lambda: ["The hooks are removed, and the guard is off."])
+
+
+@hooks.command("status")
+@opens
+def hooks_status(book: Ledger) -> Output:
+    """Show which hooks are in place, and try whether the guard really fires.
+
+    Example: ledger hooks status
+    """
+    now = book.hooks.status()
+    fix = "" if now.guard == "on" or any(hook.add for hook in now.hooks) else "; run `ledger hooks install`"
+    return Output(now, lambda: [f"the guard is {now.guard}{fix}", *_hook_table(now.hooks)])

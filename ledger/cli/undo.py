@@ -1,0 +1,63 @@
+"""Commands that take things back, and put them back."""
+
+from collections.abc import Iterator, Sequence
+
+import click
+
+from ledger.api.book import Ledger
+from ledger.api.namespace import WriteOptions
+from ledger.cli.options import actor_option, applies, dry_run_option, opens
+from ledger.cli.output import Output, receipt_line
+from ledger_projections.markdown import counted, one_line
+
+_MAX_LINES_SHOWN = 40
+
+
+def _section(title: str, lines: Sequence[str]) -> Iterator[str]:
+    if lines:
+        yield f"{title}:"
+        yield from (f"  {one_line(line)}" for line in lines[:_MAX_LINES_SHOWN])
+    if len(lines) > _MAX_LINES_SHOWN:
+        yield f"  and {len(lines) - _MAX_LINES_SHOWN} more; --json lists them all"
+
+
+@click.command()
+@click.argument("targets", metavar="TARGET...", nargs=-1, required=True)
+@click.option("--reason", help="Why; needed with --apply.")
+@applies
+def undo(book: Ledger, options: WriteOptions, targets: tuple[str, ...], reason: str | None) -> Output:
+    """Take back a commit, batch, event or id, after showing what that does.
+
+    Undoing an undo's commit restores its events.
+
+    Example: ledger undo club-2026-09-17-x7k2 --reason "wrong sheet" --apply
+    """
+    receipt = book.undo(*targets, reason=reason, **options)
+
+    def text() -> Iterator[str]:
+        if receipt.status == "duplicate":
+            yield "That is already undone."
+            return
+        groups = {"Removes": receipt.removed, "Restores": receipt.restored}
+        for title, events in {**groups, "Rest on these, and stay under review": receipt.dependents}.items():
+            yield from _section(title, [f"{event.event_id}  {event.summary}" for event in events])
+        yield from _section("Effect", [change.text for change in receipt.changes])
+        size = counted(len(receipt.removed) + len(receipt.restored), "event")
+        yield "Nothing was written. Add --apply to do it." if receipt.dry_run else receipt_line(receipt, size)
+
+    return Output(receipt, text)
+
+
+@click.command()
+@click.option("--accept", is_flag=True, help="Let a deliberate removal or rewrite stand.")
+@actor_option
+@dry_run_option
+@opens
+def restore(book: Ledger, accept: bool, actor: str | None, dry_run: bool) -> Output:
+    """Put back events that were forced off the branch or changed by hand.
+
+    Example: ledger restore --dry-run
+    """
+    receipt = book.restore(accept=accept, actor=actor, dry_run=dry_run)
+    last = receipt_line(receipt, "the branch") if receipt.found else "The ledger is intact."
+    return Output(receipt, lambda: [*_section("Found", receipt.found), last])

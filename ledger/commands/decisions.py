@@ -1,0 +1,245 @@
+"""Decides appends, calibrations, postponements and flags."""
+
+from dataclasses import dataclass
+from datetime import date
+from typing import cast
+
+from ledger.commands.decision_requests import AppendRequest, CalibrateRequest, PostponeRequest
+from ledger.commands.transaction import Outcome, Receipt, Transaction, digest
+from ledger.commands.vocabulary import problems_with
+from ledger.errors import Problem, Refused, did_you_mean, invalid
+from ledger_events.base import AnyEvent, Event
+from ledger_events.decisions import (
+    DecisionCalibrated,
+    DecisionPostponed,
+    DecisionRecorded,
+    EntryFlagged,
+    Finding,
+    Variant,
+)
+from ledger_projections.decisions import fold, records
+from ledger_projections.decisions.scoreboard import ScoreboardRow, row_of
+
+
+@dataclass(frozen=True, kw_only=True)
+class DecisionReceipt(Receipt):
+    """`status` is what was done, or `duplicate` or `undone` for a retry, which repeats the first reply."""
+
+    decision_id: str
+    event_id: str
+
+
+@dataclass(frozen=True, kw_only=True)
+class CalibrationReceipt(DecisionReceipt):
+    scoreboard_row: ScoreboardRow | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class PostponementReceipt(DecisionReceipt):
+    due_on: date
+
+
+@dataclass(frozen=True, kw_only=True)
+class FlagReceipt(Receipt):
+    event_id: str
+
+
+def digest_of(request: AppendRequest | CalibrateRequest | PostponeRequest) -> str:
+    return digest(type(request).__name__, request.model_dump(mode="json", exclude_none=True))
+
+
+def append(tx: Transaction, request: AppendRequest, batch: str | None = None) -> Outcome[DecisionReceipt]:
+    asked = digest_of(request)
+    if earlier := _earlier_append(tx, request, asked):
+        name = _label(tx, earlier)
+        return Outcome(DecisionReceipt(**tx.repeat_of(earlier), decision_id=name, event_id=earlier.id))
+    if problems := list(problems_with(request, tx.rules.vocabulary)):
+        raise invalid(*problems)
+    event = record_decision(tx, request, request_digest=asked, batch=batch)
+    receipt = DecisionReceipt(status="appended", decision_id=event.data.decision_id, event_id=event.id)
+    return Outcome(receipt, body=_reasons(event.data))
+
+
+def _earlier_append(tx: Transaction, request: AppendRequest, asked: str) -> Event[DecisionRecorded] | None:
+    same = tx.with_request(asked)
+    if tx.key:
+        same = [event for event in same if (event.actor, event.key) == (tx.actor(request.emitted_by), tx.key)]
+    elif request.timestamp_iso8601 is None:
+        same = [event for event in same if event.recorded_at.date() == tx.now.date()]
+    standing = [event for event in same if tx.state.event(event.id)]
+    return cast(Event[DecisionRecorded] | None, next(iter(standing or same), None))
+
+
+def _label(tx: Transaction, event: Event[DecisionRecorded]) -> str:
+    stands = fold.subject_decision(tx.state, event.id)
+    return records.label(tx.state, stands) if stands else event.data.decision_id
+
+
+def record_decision(
+    tx: Transaction, request: AppendRequest, *, request_digest: str, batch: str | None = None
+) -> Event[DecisionRecorded]:
+    """Record under the next id of its day and type, whatever the vocabulary says."""
+    when = request.timestamp_iso8601 or tx.now
+    series = f"{when.date()}-{request.decision_type}"
+    payload = as_payload(
+        request.model_copy(update={"timestamp_iso8601": when}), f"{series}-{tx.highest(series) + 1:02}"
+    )
+    return tx.record(payload, request=request_digest, batch=batch, default_actor=request.emitted_by)
+
+
+def as_payload(
+    request: AppendRequest, decision_id: str, imported_from: str | None = None
+) -> DecisionRecorded:
+    findings = tuple(
+        Finding(severity=f.severity, likelihood=f.likelihood, note=f.note, mitigation=f.mitigation)
+        for f in request.red_team_findings or ()
+    )
+    fields = {**vars(request), "red_team_findings": findings or None}
+    return DecisionRecorded(**fields, decision_id=decision_id, imported_from=imported_from)
+
+
+def _reasons(decision: DecisionRecorded) -> list[str]:
+    variants = vars(decision.variants) if decision.variants else {}
+    return [
+        f"Signals: {decision.signals_in}",
+        *(f"{side.title()}: {case}" for side, case in variants.items()),
+        f"Synthesis: {decision.dialectical_synthesis}",
+        *(f"Risk {f.score}: {f.note}; {f.mitigation}" for f in decision.red_team_findings or ()),
+        f"Verify on: {decision.will_verify_on}",
+    ]
+
+
+def find_decision(tx: Transaction, name: str) -> Event[DecisionRecorded]:
+    found = records.candidates(tx.state, name)
+    if len(found) == 1:
+        return found[0]
+    if found:
+        choices = " or ".join(f"{records.qualified(event)} ({event.data.recommendation})" for event in found)
+        reason = f"{len(found)} decisions have this id: {choices}"
+        raise Refused("ambiguous_id", Problem(reason, "decision_id", name, "give one of those longer ids"))
+    for event in tx.history.about(name):
+        if isinstance(event.data, DecisionRecorded):
+            undo = tx.history.undone_by(event.id)
+            hint = f"`ledger undo {undo[:10]}` brings it back" if undo else None
+            raise Refused("not_found", Problem("this decision was undone", "decision_id", name, hint))
+    near = [known for known, _ in tx.state.tables[fold.NAMED].starting_with(name[:10])[:200]]
+    hint = did_you_mean(name, near) or "`ledger decisions --open` lists them"
+    raise Refused("not_found", Problem("there is no such decision", "decision_id", name, hint))
+
+
+def _with_key(tx: Transaction, asked: str) -> AnyEvent | None:
+    mine = (event for event in tx.with_request(asked) if (event.actor, event.key) == (tx.actor(), tx.key))
+    return next(mine, None) if tx.key else None
+
+
+def calibrate(
+    tx: Transaction, request: CalibrateRequest, batch: str | None = None
+) -> Outcome[DecisionReceipt]:
+    asked = digest_of(request)
+    if earlier := _with_key(tx, asked):
+        return Outcome(_calibration_receipt(tx, cast(Event[DecisionCalibrated], earlier), repeated=True))
+    decision = find_decision(tx, request.decision_id)
+    payload = as_calibration(tx, request, decision)
+    if holder := records.calibration_of(tx.state, decision.id):
+        refuse_other_calibration(holder, payload, request)
+        return Outcome(_calibration_receipt(tx, holder, repeated=True))
+    event = tx.record(payload, request=asked, batch=batch)
+    notes = {"Evidence": payload.evidence, "Lesson": payload.lesson}
+    body = [f"Decision: {decision.data.recommendation} ({decision.data.confidence_text()})"]
+    body += [f"{name}: {note}" for name, note in notes.items() if note]
+    return Outcome(_calibration_receipt(tx, event, repeated=False), body=body)
+
+
+def as_calibration(
+    tx: Transaction,
+    request: CalibrateRequest,
+    decision: Event[DecisionRecorded],
+    imported_from: str | None = None,
+) -> DecisionCalibrated:
+    return DecisionCalibrated(
+        decision=decision.id,
+        decision_id=decision.data.decision_id,
+        outcome_recorded_on=request.outcome_recorded_on or tx.now.date(),
+        outcome=request.outcome,
+        variant_that_was_right=_variant(request, decision.data),
+        evidence=request.evidence,
+        lesson=request.lesson,
+        imported_from=imported_from,
+    )
+
+
+def _variant(request: CalibrateRequest, decision: DecisionRecorded) -> Variant:
+    field, stated = "variant_that_was_right", request.variant_that_was_right
+    if request.outcome == "void" or decision.variants is None:
+        if stated not in (None, "neither"):
+            why = "the outcome is void" if request.outcome == "void" else "the decision's variants were n/a"
+            raise invalid(Problem(f"must be 'neither', since {why}", field, stated, "leave it out"))
+        return "neither"
+    if stated is None:
+        raise invalid(Problem("is required", field, hint="one of advocate, critic, both, neither"))
+    return stated
+
+
+def refuse_other_calibration(
+    holder: Event[DecisionCalibrated], wanted: DecisionCalibrated, request: CalibrateRequest
+) -> None:
+    """What the request leaves out cannot differ."""
+    stated = [name for name in CalibrateRequest.model_fields if getattr(request, name) is not None]
+    for name in stated:
+        was, now = getattr(holder.data, name), getattr(wanted, name)
+        if was != now:
+            reason = f"{wanted.decision_id} is already calibrated, with {name} {str(was or 'left out')!r}"
+            hint = f'to correct it, run `ledger undo {holder.id} --reason "..." --apply` and calibrate again'
+            raise Refused("already_calibrated", Problem(reason, name, now, hint))
+
+
+def _calibration_receipt(
+    tx: Transaction, event: Event[DecisionCalibrated], *, repeated: bool
+) -> DecisionReceipt:
+    decision = fold.subject_decision(tx.state, event.data.decision)
+    return CalibrationReceipt(
+        **(tx.repeat_of(event) if repeated else {"status": "calibrated"}),
+        decision_id=records.label(tx.state, decision) if decision else event.data.decision_id,
+        event_id=event.id,
+        scoreboard_row=row_of(tx.state, decision.data.emitted_by) if decision else None,
+    )
+
+
+def postpone(tx: Transaction, request: PostponeRequest) -> Outcome[PostponementReceipt]:
+    asked = digest_of(request)
+
+    def reply(event: AnyEvent, *, repeated: bool) -> PostponementReceipt:
+        done = tx.repeat_of(event) if repeated else {"status": "postponed"}
+        return PostponementReceipt(
+            **done, decision_id=request.decision_id, event_id=event.id, due_on=request.due_on
+        )
+
+    if earlier := tx.retried(asked):
+        return Outcome(reply(earlier[0], repeated=True))
+    decision = find_decision(tx, request.decision_id)
+    if records.calibration_of(tx.state, decision.id):
+        reason = "this decision is calibrated, so nothing is due"
+        raise Refused("already_calibrated", Problem(reason, "decision_id", request.decision_id))
+    if fold.due_text(tx.state, decision) == request.due_on.isoformat():
+        story = tx.history.about(decision.data.decision_id)
+        moves = [e for e in story if isinstance(e.data, DecisionPostponed) and tx.state.event(e.id)]
+        return Outcome(reply(moves[-1] if moves else decision, repeated=True))
+    payload = DecisionPostponed(
+        decision=decision.id,
+        decision_id=decision.data.decision_id,
+        due_on=request.due_on,
+        reason=request.reason,
+    )
+    body = [f"Reason: {request.reason}"] if request.reason else []
+    return Outcome(reply(tx.record(payload, request=asked), repeated=False), body=body)
+
+
+def flag(tx: Transaction, stray: EntryFlagged) -> Outcome[FlagReceipt]:
+    asked = digest("flag", stray.text, stray.note)
+    standing = [event for event in tx.with_request(asked) if tx.state.event(event.id)]
+    if earlier := tx.retried(asked) or standing:
+        return Outcome(FlagReceipt(**tx.repeat_of(earlier[0]), event_id=earlier[0].id))
+    event = tx.record(stray, request=asked)
+    return Outcome(
+        FlagReceipt(status="flagged", event_id=event.id), body=[f"Note: {stray.note}"] * bool(stray.note)
+    )

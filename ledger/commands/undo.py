@@ -1,0 +1,137 @@
+"""Decides an undo: which events go, which come back, and what that does."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from ledger.commands import naming
+from ledger.commands.credentials import refuse_credentials
+from ledger.commands.transaction import Outcome, Receipt, Transaction, digest
+from ledger.errors import Problem, Refused, invalid
+from ledger_events.base import AnyEvent
+from ledger_projections import differences
+from ledger_projections.lookup import Meaning, events_of
+from ledger_projections.markdown import counted
+from ledger_projections.recipes import INCOMPLETE
+from ledger_projections.state import State
+from ledger_projections.subject import Change
+
+# An undo makes no event, so its key is kept in its commit.
+_KEY = "Ledger-Key"
+_MAX_LISTED_IN_BODY = 50
+
+
+@dataclass(frozen=True)
+class EventLine:
+    event_id: str
+    type: str
+    actor: str
+    summary: str
+
+    @classmethod
+    def of(cls, event: AnyEvent) -> "EventLine":
+        return cls(event.id, event.type, event.actor, event.data.summary())
+
+
+@dataclass(frozen=True, kw_only=True)
+class UndoReceipt(Receipt):
+    """`dependents` rest on a removed event. They stay, and are listed for review."""
+
+    removed: list[EventLine] = field(default_factory=list)
+    restored: list[EventLine] = field(default_factory=list)
+    dependents: list[EventLine] = field(default_factory=list)
+    changes: list[Change] = field(default_factory=list)
+
+
+def undo(tx: Transaction, targets: Mapping[str, str | None], reason: str | None) -> Outcome[UndoReceipt]:
+    """`targets` gives each name with the commit that git makes of it. A preview needs no reason."""
+    if not targets:
+        raise invalid(Problem("is required", "target"))
+    refuse_credentials(reason, "reason")
+    if earlier := _undo_with_key(tx, digest("undo", sorted(targets))):
+        return Outcome(UndoReceipt(status="duplicate", commit=earlier))
+    going: dict[str, AnyEvent] = {}
+    returning: dict[str, AnyEvent] = {}
+    for name, commit in targets.items():
+        to_remove, to_restore = _effect(tx, name, naming.resolve(tx.history, name, commit))
+        going |= {event.id: event for event in to_remove if tx.state.event(event.id)}
+        returning |= {event.id: event for event in to_restore if not tx.state.event(event.id)}
+    if not going and not returning:
+        tx.trailers.clear()
+        return Outcome(UndoReceipt(status="duplicate"))
+    tx.removed += [going[event_id] for event_id in sorted(going)]
+    tx.restored += [returning[event_id] for event_id in sorted(returning)]
+    staying = [event for event in tx.state.all_events() if event.id not in going]
+    after = State.of(sorted([*staying, *tx.restored], key=lambda event: event.id))
+    receipt = UndoReceipt(
+        status="undone" if going else "restored",
+        removed=[*map(EventLine.of, tx.removed)],
+        restored=[*map(EventLine.of, tx.restored)],
+        dependents=[EventLine.of(e) for e in staying if not going.keys().isdisjoint(e.data.depends_on())],
+        changes=differences.changes(tx.state, after),
+    )
+    return Outcome(receipt, _subject(tx), [f"Reason: {reason}", "", *_listed(receipt)])
+
+
+def _undo_with_key(tx: Transaction, request: str) -> str | None:
+    """The commit that this key already made. Otherwise the key is noted for the commit to come."""
+    if tx.key is None:
+        return None
+    tx.retried(request)
+    key = digest(tx.actor(), tx.key)
+    for step in tx.history.steps():
+        if step.removed or tx.history.added_by(step.added[0]) != step.commit:
+            for name, value in tx.history.commit(step.commit).trailers:
+                if name == _KEY and value == f"{key} {request}":
+                    return step.commit
+                if name == _KEY and value.startswith(key):
+                    reason = f"this key was already used for another undo (commit {step.commit[:10]})"
+                    raise Refused("key_reused", Problem(reason, "key", tx.key, "use a new key"))
+    tx.trailers.append((_KEY, f"{key} {request}"))
+    return None
+
+
+def _effect(tx: Transaction, name: str, meaning: Meaning) -> tuple[Sequence[AnyEvent], Sequence[AnyEvent]]:
+    """The events that undoing the target takes away, and those that it brings back."""
+    if meaning.kind == "commit":
+        return _effect_of_commit(tx, name, meaning.id)
+    events = events_of(tx.history, meaning)
+    if meaning.kind == "ref":
+        events = [e for e in events if e.data.display_id() == meaning.id and tx.state.event(e.id)]
+        # One request that was recorded on two clones is one thing to the user.
+        if len({(event.request or event.id, event.key) for event in events}) > 1:
+            raise naming.ambiguous(name, [f"{e.id} ({e.data.summary()})" for e in events], "target")
+    return events, ()
+
+
+def _effect_of_commit(tx: Transaction, name: str, commit: str) -> tuple[list[AnyEvent], list[AnyEvent]]:
+    history = tx.history
+    step = next((step for step in history.steps() if step.commit == commit), None)
+    if step is None:
+        reason = "this commit added and removed no events on the ledger's branch"
+        hint = "for a merge, name the commits or batches that it brought; `ledger log` lists them"
+        raise Refused("not_found", Problem(reason, "target", name, hint))
+    if commit in history.cut_off:
+        reason = "the history before this commit is missing, so it only seems to add every event"
+        raise Refused("history_missing", Problem(reason, "target", name, INCOMPLETE))
+    return [*map(history.event, step.added)], [*map(history.event, step.removed)]
+
+
+def _subject(tx: Transaction) -> str:
+    parts = []
+    for verb, events in (("undo", tx.removed), ("restore", tx.restored)):
+        batches = {event.batch for event in events}
+        if len(events) == 1:
+            parts.append(f'{verb} "{events[0].data.summary()}"')
+        elif events:
+            of_batch = f" of {events[0].batch}" if len(batches) == 1 and events[0].batch else ""
+            parts.append(f"{verb} {counted(len(events), 'event')}{of_batch}")
+    return ", ".join(parts)
+
+
+def _listed(receipt: UndoReceipt) -> list[str]:
+    lines = [
+        *(f"Removes {line.event_id}: {line.summary}" for line in receipt.removed),
+        *(f"Restores {line.event_id}: {line.summary}" for line in receipt.restored),
+    ]
+    more = len(lines) - _MAX_LISTED_IN_BODY
+    return lines if more <= 0 else [*lines[:_MAX_LISTED_IN_BODY], f"and {more} more"]

@@ -1,0 +1,28 @@
+"""`ledger demo`: a ledger of generated data. Its clock and ids are fixed, so its views never vary."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from importlib import import_module
+from pathlib import Path
+
+from ledger.demo.tour import Tour
+
+_PARTS = ("decisions", "matches", "studies", "analyses")
+
+
+@dataclass(frozen=True)
+class Demo:
+    path: str
+    commit: str
+    events: int
+
+
+def run(path: Path, say: Callable[[str], None]) -> Demo:
+    tour = Tour(path, say)
+    with tour.book as book:
+        for part in _PARTS:
+            import_module(f"ledger.demo.{part}").walk(tour)
+        tour.heading("Your turn")
+        tour.say(f"The views are in {path / 'tracker'}. From {path}, try `git log`, `ledger status`,")
+        tour.say("`ledger verify` and `ledger report --out site`.")
+        return Demo(str(book.path), tour.git("rev-parse", "HEAD", show=False), sum(1 for _ in book.events()))

@@ -1,0 +1,1 @@
+"""Carries any command from the branch's tip to a durable commit, here and on a remote."""

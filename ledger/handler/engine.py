@@ -1,0 +1,192 @@
+"""The one handler behind every command: read the branch, decide, commit, refresh the views."""
+
+import os
+import sys
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import TypeVar
+
+from ledger.cache.database import CacheDamaged, Database
+from ledger.cache.snapshot import Snapshot
+from ledger.commands.transaction import Outcome, ReceiptT, Transaction, checked_name
+from ledger.errors import Busy, LedgerError, Problem, Unusable, file_error
+from ledger.handler import integrity
+from ledger.handler.write import Write
+from ledger.outputs.tracker import trackers
+from ledger.store import intent, trees
+from ledger.store.commits import git_user
+from ledger.store.place import Place
+from ledger.store.writer import WRITERS_WAIT_SECONDS, Writer, writing
+
+T = TypeVar("T")
+Decider = Callable[[Transaction], Outcome[ReceiptT]]
+
+# Letters that are not mistaken for digits; 32 of them, so that a random byte picks evenly.
+TOKEN_ALPHABET = "abcdefghijkmnpqrstuvwxyz23456789"
+
+
+def random_token(length: int) -> str:
+    return "".join(TOKEN_ALPHABET[byte % 32] for byte in os.urandom(length))
+
+
+def to_stderr(text: str) -> None:
+    print(text, file=sys.stderr, flush=True)
+
+
+class Engine:
+    """Safe to share between threads. `clock`, `token` and `notify` may be replaced."""
+
+    def __init__(self, place: Place) -> None:
+        self.place = place
+        self.clock: Callable[[], datetime] = lambda: datetime.now(UTC)
+        self.token: Callable[[int], str] = random_token
+        self.notify: Callable[[str], None] = to_stderr
+        self._database = Database(self.private_dir / "cache")
+        self._one_thread = threading.RLock()
+        self._warned_about: str | None = None
+
+    @property
+    def folder(self) -> Path | None:
+        return self.place.folder
+
+    @property
+    def private_dir(self) -> Path:
+        return self.place.repo.private_dir
+
+    def now(self) -> datetime:
+        return self.clock().astimezone(UTC).replace(microsecond=0)
+
+    def close(self) -> None:
+        with self._one_thread:
+            self._database.close()
+
+    @contextmanager
+    def exclusively(self) -> Iterator[None]:
+        """Keeps other threads out of the repository, and words a failure to read or write it."""
+        with self._one_thread:
+            try:
+                yield
+            except OSError as error:
+                raise file_error(error) from None
+
+    @contextmanager
+    def writer(self, wait_seconds: float = WRITERS_WAIT_SECONDS) -> Iterator[Writer]:
+        with self.exclusively(), writing(self.place, wait_seconds) as writer:
+            if writer.recovered:
+                self.refresh_views()
+            yield writer
+
+    def resolve(self, revision: str, field: str = "at") -> str:
+        with self.exclusively():
+            commit = self.place.repo.resolve(revision)
+        if commit is None:
+            missing = bool(self.place.repo.shallow_commits())
+            hint = (
+                "history is missing: `git fetch --unshallow`" if missing else "`git log --oneline` lists them"
+            )
+            raise Unusable("unknown_revision", Problem("is not a commit here", field, revision, hint))
+        return commit
+
+    def committed_files(self, subfolder: str) -> dict[str, bytes]:
+        """The files under a folder of the ledger, at the branch's tip."""
+        with self.exclusively():
+            repo = self.place.repo
+            tree = trees.subtree(repo, repo.tree_of(self.place.readable_tip()), self.place.prefix + subfolder)
+            return {path: repo.read(e.id) for path, e in trees.files(repo, tree) if e.mode.startswith("100")}
+
+    def read(self, query: Callable[[Snapshot], T], at: str | None = None) -> T:
+        """Answer a query about the branch's tip, or about the commit `at`."""
+        with self.exclusively():
+            self.tidy()
+            if at is not None and (commit := self.resolve(at)) != self.place.tip():
+                return query(Snapshot(self.place, commit))
+            return self.with_cache(query)
+
+    def tidy(self) -> None:
+        """Clear up after a dead writer, and warn of whatever got past the hooks. Never waits."""
+        place = self.place
+        with self.exclusively():
+            if intent.is_pending(place.repo):
+                with suppress(Busy, Unusable), self.writer(0):
+                    pass
+            seen = self._look()
+            if seen.is_news:
+                with suppress(Busy, Unusable), self.writer(0) as writer:
+                    integrity.vouch(writer, seen)
+
+    def check_branch(self, writer: Writer) -> None:
+        integrity.vouch(writer, self._look())
+
+    def _look(self) -> integrity.Sighting:
+        seen = integrity.look(self.place)
+        if seen.trouble and self._warned_about != (seen.tip or ""):
+            self._warned_about = seen.tip or ""
+            first, *others = seen.trouble.problems
+            self.notify(
+                f"warning: {first}{f' (and {len(others)} more)' * bool(others)}\n  hint: {first.hint}"
+            )
+        return seen
+
+    def with_cache(self, query: Callable[[Snapshot], T]) -> T:
+        with suppress(CacheDamaged):
+            # The tip is read second, so that it is never older than the cache.
+            connection = self._database.begin()
+            keep = True
+            try:
+                return query(Snapshot(self.place, self.place.readable_tip(), connection))
+            except BaseException as error:
+                keep = isinstance(error, LedgerError)
+                raise
+            finally:
+                self._database.end(keep=keep)
+        self._database.delete()
+        return query(Snapshot(self.place, self.place.readable_tip()))
+
+    def drop_cache(self) -> None:
+        with self.exclusively():
+            self._database.delete()
+
+    def write(
+        self,
+        decider: Decider[ReceiptT],
+        *,
+        actor: str | None = None,
+        key: str | None = None,
+        dry_run: bool = False,
+        push: bool | None = None,
+    ) -> ReceiptT:
+        """Commit what the decider records. The reply is returned once the commit is on disk."""
+        actor = None if actor is None else checked_name(actor, "actor")
+        key = None if key is None else checked_name(key, "key")
+
+        def decide(snapshot: Snapshot) -> tuple[Transaction, Outcome[ReceiptT]]:
+            user = git_user(self.place.repo).name
+            state, history, rules = snapshot.state, snapshot.history, snapshot.rules
+            tx = Transaction(state, history, rules, self.now(), user, actor, key, self.token)
+            return tx, decider(tx)
+
+        if dry_run:
+            return self.read(lambda snapshot: decide(snapshot)[1].reply.as_dry_run())
+        with self.writer() as writer:
+            pushing = self.place.repo.is_on("ledger.push") if push is None else push
+            landed = Write(self, writer, decide, pushing).land()
+        if landed.commit and (self.private_dir / "trusted.json").exists():
+            from ledger.analysis.lifecycle import after_commit
+
+            after_commit(self, landed.commit, landed.added)
+        return landed.reply
+
+    def refresh_views(self, snapshot: Snapshot | None = None) -> None:
+        """Under the writers' lock. What is committed stands whatever goes wrong here, so this only warns."""
+
+        def refresh(current: Snapshot) -> None:
+            for tracker in trackers(self.place, self.notify):
+                tracker.refresh(current)
+
+        try:
+            refresh(snapshot) if snapshot else self.with_cache(refresh)
+        except (OSError, LedgerError) as error:
+            self.notify(f"warning: the views are stale: {error}\n  hint: run `ledger rebuild`")

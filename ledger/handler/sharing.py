@@ -1,0 +1,93 @@
+"""Shares the branch through a remote. The push is the compare-and-swap."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from ledger.errors import Busy, Problem, Refused
+from ledger.handler import integrity
+from ledger.handler.write import RACING_WAIT_SECONDS
+from ledger.store import commits, events, messages
+from ledger.store.checkout import refuse_if_rebasing
+from ledger.store.guard import judge
+from ledger.store.locks import attempts, patience_seconds
+from ledger.store.merge import joined
+from ledger.store.remote import Remote
+from ledger.store.writer import Writer
+
+if TYPE_CHECKING:
+    from ledger.handler.engine import Engine
+
+
+@dataclass(frozen=True)
+class Synced:
+    """How many events came or went here (`received`) and on the remote (`sent`)."""
+
+    status: str
+    remote: str
+    commit: str
+    received: int
+    sent: int
+    dry_run: bool = False
+
+
+class Sharing:
+    """Exists only under the writers' lock."""
+
+    def __init__(
+        self, engine: Engine, writer: Writer, remote: str | None = None, actor: str | None = None
+    ) -> None:
+        self._engine, self._writer, self._place, self._actor = engine, writer, engine.place, actor
+        self._remote = Remote(engine.place, remote)
+        self._theirs: str | None = None
+        self.pulled = False
+
+    def pull(self) -> str:
+        """Take in what the remote has, and return the new tip."""
+        refuse_if_rebasing(self._place.repo, self._place.ref)
+        self._theirs = self._remote.fetch()
+        return self.take_in(self._theirs) if self._theirs else integrity.intact_tip(self._writer)
+
+    def push(self, commit: str) -> bool:
+        """False if another machine pushed first."""
+        return commit == self._theirs or self._remote.push(commit, self._theirs)
+
+    def take_in(self, theirs: str) -> str:
+        for _ in attempts(patience_seconds(RACING_WAIT_SECONDS)):
+            ours = integrity.intact_tip(self._writer)
+            both = self._joined(ours, theirs)
+            if both == ours or self._writer.advance(ours, both):
+                self.pulled |= both != ours
+                return both
+        raise Busy("busy", Problem("the branch keeps moving under this sync", hint="try again"))
+
+    def _joined(self, ours: str, theirs: str) -> str:
+        place, name = self._place, self._remote.name
+        message = messages.compose(f"sync with {name}", (), [("Ledger-Sync", name)])
+        both = joined(
+            self._writer, ours, theirs, commits.draft(place.repo, self._actor, self._engine.now(), message)
+        )
+        if breaches := judge(place, ours, both):
+            hint = "run `git -c ledger.guard=off pull --no-rebase`, then `ledger restore` and `ledger sync`"
+            raise Refused("remote_damaged", *(Problem(f"on {name}, {b}", hint=hint) for b in breaches))
+        return both
+
+    def sync(self, dry_run: bool) -> Synced:
+        start = integrity.intact_tip(self._writer)
+        if dry_run:
+            self._theirs = self._remote.fetch()
+            return self._summary(start, self._joined(start, self._theirs) if self._theirs else start, dry_run)
+        try:
+            for _ in attempts(patience_seconds(RACING_WAIT_SECONDS), longest_pause_seconds=1):
+                tip = self.pull()
+                if self.push(tip):
+                    return self._summary(start, tip, dry_run)
+        finally:
+            self._engine.refresh_views()
+        raise Busy("busy", Problem("the remote keeps moving under this sync", hint="try again"))
+
+    def _summary(self, start: str, tip: str, dry_run: bool) -> Synced:
+        received, sent = (len(events.changed(self._place, side, tip)) for side in (start, self._theirs))
+        status = "up to date" if start == tip == self._theirs else "synced"
+        return Synced(status, self._remote.name, tip, received, sent, dry_run)

@@ -1,0 +1,98 @@
+"""What the git hooks run: `python -m ledger.hook_runner ACTION [ARGUMENTS]`."""
+
+import shlex
+import sys
+from contextlib import suppress
+from pathlib import Path
+
+from ledger.errors import Busy, LedgerError
+from ledger.store import intent
+from ledger.store.guard import Breach, judge
+from ledger.store.place import Place, locate
+from ledger.store.reverts import declare_in_message
+
+REFUSED = 3
+_MAX_BREACHES_SHOWN = 10
+_REFRESH_WAIT_SECONDS = 20
+
+
+def _say(*lines: str) -> None:
+    print("\n".join(lines), file=sys.stderr)
+
+
+def _refuse(place: Place, breaches: list[Breach], *way_out: str) -> int:
+    more = len(breaches) - _MAX_BREACHES_SHOWN
+    _say(
+        f"git-ledger refuses this change to {place.branch}:",
+        *(f"  {breach}" for breach in breaches[:_MAX_BREACHES_SHOWN]),
+        *[f"  and {more} more"] * (more > 0),
+        "To take something back, use `git revert COMMIT` or `ledger undo ID`; then record it anew.",
+        *way_out,
+    )
+    return REFUSED
+
+
+def _guard(place: Place, old: str, new: str) -> int:
+    if not (breaches := judge(place, old, new)):
+        return 0
+    events = shlex.quote(f":/{place.events}")
+    return _refuse(
+        place,
+        breaches,
+        "If this left events changed or deleted in your work tree, put them back with:",
+        f"  git restore --source={shlex.quote(place.branch)} --staged --worktree -- {events}",
+        "If a writer got in just ahead of your command, run it again after that.",
+        "To override on purpose: `git -c ledger.guard=off ...`, then `ledger restore --accept`.",
+    )
+
+
+def _receive(place: Place, old: str, new: str) -> int:
+    override = "To override on purpose, set `git config ledger.guard off` on the remote for that one push."
+    if not new.strip("0"):
+        _say(f"git-ledger refuses to delete the ledger's branch {place.branch}.", override)
+        return REFUSED
+    if not (breaches := judge(place, old if old.strip("0") else None, new)):
+        return 0
+    return _refuse(place, breaches, "Run `ledger restore` and `ledger sync` in place of this push.", override)
+
+
+def _refresh(place: Place, wait_seconds: float, checked_out: str | None = None) -> int:
+    from ledger.handler.engine import Engine
+
+    engine = Engine(place)
+    # Whoever holds the lock refreshes the views.
+    with suppress(Busy), engine.writer(wait_seconds) as writer:
+        if checked_out:
+            writer.catch_up_checkouts(checked_out)
+        engine.check_branch(writer)
+        engine.refresh_views()
+    engine.close()
+    return 0
+
+
+def run(action: str, *arguments: str) -> int:
+    if action == "probe":
+        from ledger.api.hooks import PROBE_ANSWER
+
+        _say(PROBE_ANSWER)
+        return REFUSED
+    place = locate(Path.cwd(), receiving=action == "receive")
+    match action:
+        case "guard":
+            return _guard(place, *arguments)
+        case "receive":
+            return _receive(place, *arguments)
+        case "declare":
+            declare_in_message(place, Path(arguments[0]))
+            return 0
+        case "refresh-if-free":
+            return 0 if intent.is_pending(place.repo) else _refresh(place, 0)
+    return _refresh(place, _REFRESH_WAIT_SECONDS, *arguments)
+
+
+if __name__ == "__main__":
+    try:
+        sys.exit(run(*sys.argv[1:]))
+    except LedgerError as error:
+        _say(f"git-ledger: {error}", *(f"  hint: {p.hint}" for p in error.problems[:1] if p.hint))
+        sys.exit(REFUSED)

@@ -1,0 +1,1 @@
+"""Work on a ledger as a whole, which belongs to no subject."""

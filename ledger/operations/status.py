@@ -1,0 +1,84 @@
+"""`ledger status`: what is here, due, unpushed, edited by hand or wrong."""
+
+from dataclasses import dataclass, replace
+
+from ledger.api.hooks import Hooks
+from ledger.cache.snapshot import Snapshot
+from ledger.errors import Unusable
+from ledger.handler import integrity
+from ledger.handler.engine import Engine
+from ledger.outputs.tracker import SET_ASIDE, trackers
+from ledger.store.checkout import checkouts_of
+from ledger.store.place import RULES_FILE, Place
+from ledger.store.remote import Remote
+from ledger_projections.catalog import subjects_of
+from ledger_projections.decisions import records
+
+
+@dataclass(frozen=True)
+class Status:
+    """`unpushed` and `unpulled` count commits as of the last fetch, and are None without a remote."""
+
+    branch: str
+    commit: str
+    guard: str
+    unpushed: int | None
+    unpulled: int | None
+    edited: list[str]
+    set_aside: list[str]
+    problems: list[str]
+    events: int = 0
+    summary: tuple[str, ...] = ()
+    due: int = 0
+    under_review: int = 0
+
+
+def status(engine: Engine, at: str | None) -> Status:
+    place = engine.place
+    engine.tidy()
+    trouble = integrity.look(place).trouble
+    kept = trackers(place, engine.notify)
+    around = Status(
+        place.branch,
+        place.readable_tip(),
+        Hooks(engine).status().guard,
+        *_against_remote(place),
+        edited=[*(f"tracker/{name}" for tracker in kept for name in tracker.edited()), *_uncommitted(place)],
+        set_aside=[str(f) for t in kept for f in sorted((t.folder / SET_ASIDE).rglob("*")) if f.is_file()],
+        problems=[f"{problem}; {problem.hint}" for problem in trouble.problems] if trouble else [],
+    )
+    try:
+        return engine.read(lambda snapshot: _with_contents(around, snapshot, engine), at)
+    except Unusable as error:
+        if error.code != "invalid_event":
+            raise
+        return replace(around, problems=around.problems or [f"{error}; {error.problems[0].hint}"])
+
+
+def _with_contents(around: Status, snapshot: Snapshot, engine: Engine) -> Status:
+    state = snapshot.state
+    subjects = subjects_of(state.counts()).values()
+    return replace(
+        around,
+        commit=snapshot.commit,
+        events=sum(state.counts().values()),
+        summary=tuple(line for subject in subjects for line in subject.status(state)),
+        due=len(records.due_ids(state, engine.now().date(), snapshot.rules.calendar.day_of)[0]),
+        under_review=sum(len(subject.irregularities(state)) for subject in subjects),
+    )
+
+
+def _against_remote(place: Place) -> tuple[int | None, int | None]:
+    remote, tip = Remote(place), place.readable_tip()
+    if not remote.exists:
+        return None, None
+    if theirs := place.repo.target(remote.tracking):
+        ahead, behind = place.repo.git("rev-list", "--count", "--left-right", f"{tip}...{theirs}").split()
+        return int(ahead), int(behind)
+    return int(place.repo.git("rev-list", "--count", tip)), 0
+
+
+def _uncommitted(place: Place) -> list[str]:
+    dirty = {path for checkout in checkouts_of(place.repo, place.ref) for path in checkout.dirty_paths()}
+    ours = (path for path in dirty if path.startswith(place.events) or path == place.prefix + RULES_FILE)
+    return sorted(path.removeprefix(place.prefix) for path in ours)

@@ -1,0 +1,143 @@
+"""`ledger verify`: audits the whole history, trusting no cache and no hook."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+
+from ledger.api.hooks import Hooks
+from ledger.cache.snapshot import Snapshot
+from ledger.errors import Busy, Unusable
+from ledger.handler import integrity
+from ledger.handler.engine import Engine
+from ledger.operations.rebuilding import stale_views
+from ledger.outputs.tracker import trackers
+from ledger.store.audit import Audit, audit
+from ledger.store.guard import Breach, judge
+from ledger.store.place import Place
+from ledger_projections.catalog import subjects_of
+from ledger_projections.recipes import INCOMPLETE
+from ledger_projections.views import render_all
+
+
+@dataclass(frozen=True)
+class Fault:
+    """`commit` is the one at fault, where a single one is."""
+
+    check: str
+    reason: str
+    commit: str | None = None
+    hint: str | None = None
+
+
+@dataclass(frozen=True)
+class Verification:
+    """`notes` are worth knowing and fail nothing: what was repaired, what is under review, no guard."""
+
+    ok: bool
+    commit: str
+    commits: int
+    events: int
+    guard: str
+    problems: list[Fault]
+    notes: list[str]
+
+
+def verify(engine: Engine, *, at: str | None, since: str | None, signed: bool) -> Verification:
+    place = engine.place
+    engine.tidy()
+    tip = engine.resolve(at) if at else place.readable_tip()
+    audited = audit(place, tip)
+    faults = [_fault(breach, "run `ledger restore`") for breach in audited.breaches]
+    notes = [f"repaired since: {breach}" for breach in audited.repaired]
+    if place.repo.shallow_commits():
+        faults.append(Fault("history", "history is missing, so it cannot be audited", hint=INCOMPLETE))
+    if not at and (trouble := integrity.look(place).trouble):
+        told = {fault.reason for fault in faults}
+        faults += [Fault("history", p.reason, tip, p.hint) for p in trouble.problems if p.reason not in told]
+    if since:
+        faults += _rewritten_since(place, since, tip)
+    if signed:
+        faults += _unsigned(place, audited)
+    snapshot, standing = Snapshot(place, tip), 0
+    if not audited.breaches:
+        standing = sum(snapshot.state.counts().values())
+        faults += [
+            *_dangling(snapshot),
+            *_subject_faults(snapshot),
+            *(() if at else _views(engine, snapshot)),
+        ]
+        subjects = subjects_of(snapshot.state.counts()).values()
+        notes += [f"under review: {case.text}" for s in subjects for case in s.irregularities(snapshot.state)]
+    guard = Hooks(engine).status().guard
+    if guard == "broken":
+        faults.append(
+            Fault("guard", "the guard is installed but does not fire", hint="`ledger hooks install`")
+        )
+    elif guard == "off":
+        notes.append("the guard is off in this clone; see `ledger hooks status`")
+    return Verification(not faults, tip, len(audited.deltas), standing, guard, faults, notes)
+
+
+def _fault(breach: Breach, hint: str | None) -> Fault:
+    return Fault(breach.kind, str(breach), breach.commit, hint)
+
+
+def _rewritten_since(place: Place, since: str, tip: str) -> list[Fault]:
+    known = place.repo.resolve(since)
+    if known is None:
+        reason = f"{since} is not in this repository, so nothing shows that its events were kept"
+        return [Fault("since", reason, hint="fetch it from a clone that has it")]
+    return [Fault("since", f"since {since}: {b}", b.commit or tip) for b in judge(place, known, tip)]
+
+
+def _unsigned(place: Place, audited: Audit) -> Iterator[Fault]:
+    changing = [delta.commit for delta in audited.deltas if delta.added or delta.removed or delta.altered]
+    if not changing:
+        return
+    listing = ("rev-list", "--stdin", "--no-walk=unsorted", "--no-commit-header", "--format=%H %G?")
+    for line in place.repo.git(*listing, stdin="\n".join(changing).encode()).decode().splitlines():
+        commit, _, verdict = line.partition(" ")
+        if verdict != "G":
+            is_signed = place.repo.commit(commit).signed
+            reason = "has no good signature from a trusted key" if is_signed else "is not signed"
+            hint = (
+                "`git verify-commit` says why; ssh keys need gpg.ssh.allowedSignersFile"
+                if is_signed
+                else None
+            )
+            yield Fault("signed", f"commit {commit[:10]} {reason}", commit, hint)
+
+
+def _dangling(snapshot: Snapshot) -> Iterator[Fault]:
+    """Resting on an undone event is only irregular; resting on one that never was is a fault."""
+    history = snapshot.history
+    for event in snapshot.state.all_events() if history.complete else ():
+        for missing in (other for other in event.data.depends_on() if other not in history):
+            reason = f"event {event.id} refers to {missing}, which this history never held"
+            yield Fault("reference", reason, history.added_by(event.id), f"`ledger undo {event.id}`")
+
+
+def _subject_faults(snapshot: Snapshot) -> Iterator[Fault]:
+    history = snapshot.history
+    for subject in subjects_of(history.types()).values():
+        for case in subject.faults(snapshot.state, history):
+            yield Fault(case.kind, case.text, history.added_by(case.events[0]))
+
+
+def _views(engine: Engine, snapshot: Snapshot) -> list[Fault]:
+    """Views that are merely behind, since no hook ran, are brought up to date first."""
+    faults = []
+    with suppress(Busy, Unusable), engine.writer():
+        tip = engine.place.readable_tip()
+        current = snapshot if tip == snapshot.commit else Snapshot(engine.place, tip)
+        rendered = render_all(current.state, current.history)
+        for tracker in trackers(engine.place, engine.notify):
+            if not tracker.was_written:
+                continue
+            edited = tracker.edited()
+            if not edited:
+                engine.with_cache(tracker.refresh)
+            for name in edited or sorted({*stale_views(tracker.folder, rendered)} - tracker.committed()):
+                reason = f"tracker/{name} {'was edited by hand' if edited else 'differs from a rebuild'}"
+                faults.append(Fault("views", reason, hint="`ledger rebuild` sets an edited file aside"))
+    return faults

@@ -1,0 +1,53 @@
+"""Runs the git program, for what libgit2 cannot do or does differently."""
+
+import os
+import subprocess
+from collections.abc import Mapping
+from pathlib import Path
+
+from ledger.errors import Problem, Unusable
+
+# A hook or a shell may have pointed these at another repository or index.
+_LOCATION = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX", "GIT_NAMESPACE")
+_QUIET = {"LC_ALL": "C", "GIT_TERMINAL_PROMPT": "0", "GIT_OPTIONAL_LOCKS": "0", "GIT_NO_REPLACE_OBJECTS": "1"}
+
+
+def environment(extra: Mapping[str, str] | None = None) -> dict[str, str]:
+    inherited = {name: value for name, value in os.environ.items() if name not in _LOCATION}
+    return {**inherited, **_QUIET, **(extra or {})}
+
+
+def try_git(
+    *arguments: str | Path,
+    cwd: Path,
+    stdin: bytes = b"",
+    env: Mapping[str, str] | None = None,
+    timeout_seconds: float | None = None,
+) -> subprocess.CompletedProcess[bytes]:
+    """Git never shares our standard streams, which may be carrying MCP."""
+    try:
+        return subprocess.run(
+            ["git", *arguments],
+            cwd=cwd,
+            input=stdin,
+            env=environment(env),
+            capture_output=True,
+            timeout=timeout_seconds,
+            # Without a terminal, ssh fails instead of asking for a password that nobody will type.
+            start_new_session=timeout_seconds is not None,
+        )
+    except FileNotFoundError as error:
+        if error.filename != "git":
+            raise
+        raise Unusable("git_missing", Problem("git is not on the PATH", hint="install git")) from None
+
+
+def git(*arguments: str | Path, cwd: Path, stdin: bytes = b"", env: Mapping[str, str] | None = None) -> bytes:
+    done = try_git(*arguments, cwd=cwd, stdin=stdin, env=env)
+    if done.returncode:
+        raise Unusable("git_failed", Problem(f"git failed: {complaint(done)}"))
+    return done.stdout
+
+
+def complaint(done: subprocess.CompletedProcess[bytes]) -> str:
+    return " ".join(done.stderr.decode(errors="replace").split())[:2000] or f"exit code {done.returncode}"

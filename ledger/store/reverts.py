@@ -1,0 +1,55 @@
+"""Adds trailers to a plain `git revert`, so that it still says what it undid after a rebase."""
+
+import os
+import re
+from pathlib import Path
+
+from ledger.store import events, log, messages
+from ledger.store.declarations import added_by, whole_commits_among
+from ledger.store.place import Place
+from ledger.store.trees import Entry
+from ledger_events.base import AnyEvent
+
+
+def declare_in_message(place: Place, message_file: Path) -> None:
+    """Names only what the reverted commits added, never whatever else is staged for deletion."""
+    repo, message = place.repo, message_file.read_text(encoding="utf-8", errors="replace")
+    removed, restored = _staged(place)
+    reverted = {path for named in messages.reverted_commits(message) for path in added_by(place, named) or ()}
+    # After `git revert -n A B`, git remembers only B.
+    if not reverted.issuperset(removed) and (repo.git_dir / "REVERT_HEAD").exists():
+        reverted |= whole_commits_among(set(removed), log.walk(place, "HEAD"))
+    undone = _events(place, {path: entry for path, entry in removed.items() if path in reverted})
+    back = _events(place, restored)
+    trailers = [
+        *messages.naming(messages.UNDO, undone),
+        *messages.naming(messages.RESTORE, back),
+        *messages.about([*undone, *back]),
+    ]
+    present = set(messages.trailers_in(message))
+    if missing := [trailer for trailer in trailers if trailer not in present]:
+        _append_paragraph(message_file, messages.trailer_lines(missing))
+
+
+def _staged(place: Place) -> tuple[dict[str, Entry], dict[str, Entry]]:
+    """The events that the commit being made deletes, and those that it adds."""
+    # `git commit -a` prepares its commit in an index of its own.
+    index = {name: os.path.abspath(value) for name, value in os.environ.items() if name == "GIT_INDEX_FILE"}
+    compare = ("diff-index", "--cached", "--raw", "-z", "--no-renames", "--no-abbrev", "HEAD")
+    raw = place.repo.git("--literal-pathspecs", *compare, "--", place.events, env=index)
+    changes = [(path.removeprefix(place.events), was, now) for _, path, was, now in log.raw_changes(raw)]
+    removed = {path: was for path, was, now in changes if was and not now}
+    return removed, {path: now for path, was, now in changes if now and not was}
+
+
+def _events(place: Place, files: dict[str, Entry]) -> list[AnyEvent]:
+    valid = (file for file in files.items() if not events.flaw(place.repo, *file))
+    return [events.decode(place.repo, *file) for file in valid]
+
+
+def _append_paragraph(message_file: Path, paragraph: str) -> None:
+    """Above git's comments, since `commit --verbose` cuts the message off among them."""
+    content = message_file.read_bytes()
+    comments = re.search(rb"\n\n?# (Please enter the commit message|-{10,} >8)", content)
+    cut = comments.start() if comments else len(content)
+    message_file.write_bytes(content[:cut].rstrip(b"\n") + f"\n\n{paragraph}\n".encode() + content[cut:])

@@ -1,0 +1,270 @@
+"""Moves a branch so that no crash or rival loses a commit.
+
+The order is: objects on disk; git's locks; index and work tree; and last the ref, only if it is
+still where the writer saw it. Were the index behind the branch, a user's next commit would delete
+the new event.
+"""
+
+import os
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+from ledger.errors import Busy, LedgerError, Problem, Refused
+from ledger.store import intent, trees
+from ledger.store.checkout import SCRATCH, Checkout, checkouts, checkouts_of, refuse_if_rebasing, scratch_path
+from ledger.store.commits import Draft, git_user
+from ledger.store.locks import WriterLock, attempts, patience_seconds
+from ledger.store.pack import NewObjects, sync_folder, write_synced
+from ledger.store.place import ACKNOWLEDGED, Place
+from ledger.store.trees import Difference, Entry
+from ledger.store.upkeep import repack_if_due
+
+WRITERS_WAIT_SECONDS = 120
+GIT_WAIT_SECONDS = 10
+# `git revert` lets go of the index before it commits it; this is how long it is given to finish.
+STAGED_EVENTS_WAIT_SECONDS = 2
+
+
+class _Held(Exception):
+    """Git holds the lock file named."""
+
+
+@contextmanager
+def writing(place: Place, wait_seconds: float = WRITERS_WAIT_SECONDS) -> Iterator["Writer"]:
+    """Take the writers' lock, and clear up after any writer that died."""
+    lock = WriterLock(place.repo.private_dir / "lock", wait_seconds and patience_seconds(wait_seconds))
+    try:
+        writer = Writer(place, lock)
+        if intent.is_pending(place.repo):
+            writer.recover(wait_seconds and patience_seconds(GIT_WAIT_SECONDS))
+        try:
+            yield writer
+        finally:
+            writer.finish()
+    finally:
+        lock.close()
+
+
+class Writer:
+    """Exists only under the writers' lock."""
+
+    def __init__(self, place: Place, lock: WriterLock) -> None:
+        self.place = place
+        self.recovered = False
+        self._repo = place.repo
+        self._lock = lock
+        self._kept_packs: list[Path] = []
+        self._unsettled = False
+
+    def commit(self, draft: Draft, tree: str, parents: Sequence[str], new: NewObjects) -> str:
+        """Put a commit and its new objects on disk. No branch has it yet."""
+        if self._repo.is_on("commit.gpgsign"):
+            self.store(new)
+            content, new = draft.signed_content(self._repo, tree, parents), NewObjects()
+        else:
+            content = draft.content(tree, parents)
+        commit = new.add("commit", content)
+        self.store(new)
+        return commit
+
+    def store(self, new: NewObjects) -> None:
+        if not new.contents:
+            return
+        name, pack, index = new.packed()
+        folder = self._repo.common_dir / "objects" / "pack"
+        # Until a ref reaches the pack, only this file keeps `git gc --prune=now` away from it.
+        keep = folder / f"{name}.keep"
+        intent.note(self._repo, locks=[keep])
+        self._kept_packs.append(keep)
+        self._lock.claim(keep)
+        for suffix, content in (("pack", pack), ("idx", index)):
+            with self._scratch_file(content, 0o444) as scratch:
+                os.replace(scratch, folder / f"{name}.{suffix}")
+        sync_folder(folder)
+        self._repo.remember(new.contents)
+
+    @contextmanager
+    def _scratch_file(self, content: bytes, mode: int = 0o666) -> Iterator[Path]:
+        scratch = scratch_path(self._repo.private_dir)
+        try:
+            write_synced(scratch, content, mode)
+            yield scratch
+        finally:
+            scratch.unlink(missing_ok=True)
+
+    def advance(self, old: str | None, new: str, *, ref: str | None = None, spare: bool = False) -> bool:
+        """Move the ledger's branch, or another ref, from `old` to `new`. False if it is no longer at `old`.
+
+        Uncommitted work on a file that changes is a refusal, or with `spare` is left in place.
+        """
+        ref = ref or self.place.ref
+        patient_until = time.monotonic() + STAGED_EVENTS_WAIT_SECONDS
+        held = None
+        for _ in attempts(patience_seconds(GIT_WAIT_SECONDS)):
+            try:
+                return self._try_advance(ref, old, new, spare, patient=time.monotonic() < patient_until)
+            except _Held as error:
+                held = error
+        hint = "try again; if no git command is running, one has crashed: remove that file"
+        raise Busy("busy", Problem(f"git is holding {held}", hint=hint))
+
+    def _try_advance(self, ref: str, old: str | None, new: str, spare: bool, *, patient: bool) -> bool:
+        repo = self._repo
+        following = checkouts_of(repo, ref)
+        refs = [ref, ACKNOWLEDGED] if ref == self.place.ref else [ref]
+        indexes = [checkout.index for checkout in following]
+        with self._git_locks([*indexes, *(repo.common_dir / name for name in refs)]):
+            refuse_if_rebasing(repo, ref)
+            if repo.target(ref) != old:
+                return False
+            if checkouts_of(repo, ref) != following:
+                raise _Held(repo.git_dir / "HEAD")
+            for checkout in following:
+                if patient and old and self._has_staged_events(checkout, old):
+                    raise _Held(checkout.index)
+            changes = trees.difference(repo, repo.tree_of(old), repo.tree_of(new)) if following else {}
+            spared = {checkout: self._in_the_way(checkout, changes, spare) for checkout in following}
+            self._unsettled = True
+            for checkout in following:
+                intent.note(repo, ref=ref, root=checkout.root, git_dir=checkout.git_dir, changes=changes)
+                edits = {path: now for path, (_, now) in changes.items()}
+                checkout.follow(repo, edits, self.place.events, spared[checkout])
+            self._set_refs(refs, new)
+            self._unsettled = False
+            with suppress(OSError):
+                self._log_move(ref, old, new, following)
+        if old and checkouts_of(repo, ref) != following:
+            with suppress(LedgerError, OSError):
+                self.catch_up_checkouts(old)
+        return True
+
+    @contextmanager
+    def _git_locks(self, files: Sequence[Path]) -> Iterator[None]:
+        locks = [Path(f"{file}.lock") for file in files]
+        intent.note(self._repo, locks=locks)
+        with ExitStack() as held:
+            for lock_file in locks:
+                if not self._lock.claim(lock_file):
+                    raise _Held(lock_file)
+                held.callback(self._lock.release, lock_file)
+            yield
+
+    def _has_staged_events(self, checkout: Checkout, tip: str) -> bool:
+        with suppress(FileNotFoundError):
+            if _last_write(checkout).read_text() == f"{tip} {checkout.index_stamp()}":
+                return False
+        return checkout.index_differs(tip, self.place.events)
+
+    def _in_the_way(self, checkout: Checkout, changes: Difference, spare: bool) -> set[str]:
+        others = {path for path in changes if not path.startswith(self.place.events)}
+        dirty = others & checkout.dirty_paths() if others else others
+        if dirty and not spare:
+            reason = "has uncommitted changes, which this would overwrite"
+            problems = (
+                Problem(reason, hint="commit or stash them first", file=path) for path in sorted(dirty)
+            )
+            raise Refused("uncommitted_changes", *problems)
+        return dirty
+
+    def _set_refs(self, refs: Sequence[str], commit: str) -> None:
+        """Git replaces a ref and never edits it, so all can be links to one synced file."""
+        first, *others = (self._repo.common_dir / ref for ref in refs)
+        with self._scratch_file(f"{commit}\n".encode()) as synced:
+            for path in (first, *others):
+                # Once the branch has moved, the write has happened, whatever fails afterwards.
+                with suppress(*([] if path == first else [OSError])):
+                    link = scratch_path(self._repo.private_dir)
+                    os.link(synced, link)
+                    os.replace(link, path)
+        sync_folder(first.parent)
+
+    def _log_move(self, ref: str, old: str | None, new: str, following: Sequence[Checkout]) -> None:
+        if not following and not (self._repo.common_dir / "logs" / ref).exists():
+            return
+        who = git_user(self._repo, "COMMITTER")
+        line = f"{old or '0' * 40} {new} {who.name} <{who.email}> {int(time.time())} +0000\tledger\n"
+        for log in (self._repo.common_dir / "logs" / ref, *(c.git_dir / "logs" / "HEAD" for c in following)):
+            log.parent.mkdir(parents=True, exist_ok=True)
+            with open(log, "a", encoding="utf-8") as file:
+                file.write(line)
+        for checkout in following:
+            with open(os.open(_last_write(checkout), os.O_WRONLY | os.O_CREAT, 0o666), "w") as file:
+                file.write(f"{new} {checkout.index_stamp()}")
+                file.truncate()
+
+    def acknowledge(self, commit: str) -> None:
+        """Vouch for a commit that git put on the branch. If git is in the way, a later command will."""
+        with suppress(_Held), self._git_locks([self._repo.common_dir / ACKNOWLEDGED]):
+            self._set_refs([ACKNOWLEDGED], commit)
+
+    def catch_up_checkouts(self, checked_out: str) -> None:
+        """Git checked out the branch while it moved on from this commit: bring in the events since."""
+        repo, place = self._repo, self.place
+        old, new = place.events_tree(checked_out), place.events_tree(place.tip())
+        changes = trees.difference(repo, old, new, place.events)
+        for checkout in checkouts_of(repo, place.ref):
+            self._settle(place.ref, checkout, changes, patience_seconds(GIT_WAIT_SECONDS))
+
+    def recover(self, wait_seconds: float) -> None:
+        """Free the locks of a write that did not finish, and make its paths agree with the branch."""
+        repo = self._repo
+        self._unsettled = True
+        steps = intent.noted(repo)
+        try:
+            for step in steps:
+                if "changes" in step:
+                    checkout = Checkout(Path(step["root"]), Path(step["git_dir"]))
+                    changes = {
+                        path: (was and Entry(*was), now and Entry(*now))
+                        for path, (was, now) in step["changes"].items()
+                    }
+                    if checkout in checkouts(repo):
+                        self._settle(checkout.head(), checkout, changes, wait_seconds)
+        finally:
+            for step in steps:
+                for lock_file in step.get("locks", ()):
+                    self._lock.release(Path(lock_file))
+        for folder in {repo.private_dir, *(checkout.git_dir for checkout in checkouts(repo))}:
+            for leftover in folder.glob(f"{SCRATCH}*"):
+                leftover.unlink(missing_ok=True)
+        self._unsettled, self.recovered = False, True
+        intent.clear(repo)
+
+    def _settle(self, head: str, checkout: Checkout, changes: Difference, wait_seconds: float) -> None:
+        repo = self._repo
+        for _ in attempts(wait_seconds):
+            with suppress(_Held), self._git_locks([checkout.index]):
+                tree = repo.tree_of(repo.target(head) if head.startswith("refs/") else head)
+                edits = {path: trees.lookup(repo, tree, path) for path in changes}
+                edited = {path for path, sides in changes.items() if self._was_edited(checkout, path, sides)}
+                checkout.follow(repo, edits, self.place.events, edited)
+                return
+        raise Busy("busy", Problem(f"git is holding {checkout.index}.lock", hint="try again"))
+
+    def _was_edited(self, checkout: Checkout, path: str, versions: Sequence[Entry | None]) -> bool:
+        """Whether a file that is not an event holds something that the unfinished write did not put there."""
+        file = checkout.root / path
+        if path.startswith(self.place.events) or not file.is_file():
+            return False
+        content = file.read_bytes()
+        return not any(entry and self._repo.read(entry.id).startswith(content) for entry in versions)
+
+    def finish(self) -> None:
+        if self._unsettled:
+            # If the disk is still too full for this, the intent stays for the next command.
+            with suppress(LedgerError, OSError):
+                self.recover(0)
+            return
+        for keep in self._kept_packs:
+            self._lock.release(keep)
+        intent.clear(self._repo)
+        if self._kept_packs:
+            with suppress(OSError):
+                repack_if_due(self._repo)
+
+
+def _last_write(checkout: Checkout) -> Path:
+    """Holds the commit and the index that the last write left, to save comparing them again."""
+    return checkout.git_dir / "ledger-last-write"

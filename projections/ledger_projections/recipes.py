@@ -1,0 +1,98 @@
+"""Each batch or import, whether it stands, and the exact command that takes it back."""
+
+import shlex
+from dataclasses import dataclass
+from datetime import datetime
+
+from ledger_events.codec import utc_text
+from ledger_projections import markdown
+from ledger_projections.history import History
+from ledger_projections.state import State
+
+VIEW = "undo-recipes.md"
+INCOMPLETE = "This is a shallow clone, so history is missing. `git fetch --unshallow` brings it."
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """`status` is `standing`, `partly undone` or `undone`.
+
+    `command` takes back what still stands. `redo` is given once nothing does, and brings it back.
+    """
+
+    batch: str
+    what: str
+    actor: str
+    time: datetime
+    commit: str
+    events: int
+    standing: int
+    status: str
+    command: str | None
+    undone_by: str | None
+    redo: str | None
+
+
+def recipes(state: State, history: History) -> list[Recipe]:
+    """Oldest first."""
+    return [_recipe(state, history, batch, ids) for batch, ids in history.batches().items()]
+
+
+def _recipe(state: State, history: History, batch: str, ids: list[str]) -> Recipe:
+    commit, standing = history.commit(history.added_by(ids[0])), state.standing_in(batch)
+    first = history.event(ids[0])
+    one_commit = history.added_by(ids[-1]) == commit.id
+    # In a shallow clone the oldest commit seems to add everything, so only `ledger undo` is offered.
+    revertible = history.complete and one_commit and standing == len(ids) and len(commit.parents) == 1
+    if revertible and history.step_that_added(ids[0]).added == ids:
+        command, what = f"git revert --no-edit {commit.id}", commit.subject
+    else:
+        command = f"ledger undo {shlex.quote(batch)} --reason 'take the batch back' --apply"
+        what = commit.subject if one_commit and history.complete else f"{first.data.summary()}, and so on"
+    undone_by = None if standing else history.undone_by(ids[-1])
+    return Recipe(
+        batch=batch,
+        what=what,
+        actor=commit.author if history.complete else first.actor,
+        time=first.recorded_at,
+        commit=commit.id,
+        events=len(ids),
+        standing=standing,
+        status="standing" if standing == len(ids) else "partly undone" if standing else "undone",
+        command=command if standing else None,
+        undone_by=undone_by,
+        redo=f"ledger undo {undone_by} --reason 'bring it back' --apply" if undone_by else None,
+    )
+
+
+def render(state: State, history: History) -> str:
+    sections = [_section(history, recipe) for recipe in recipes(state, history)]
+    return markdown.page(
+        "# Undo Recipes",
+        None if history.complete else INCOMPLETE,
+        "Run a recipe where the ledger's branch is checked out. If git refuses because writers are busy,\n"
+        "`ledger undo BATCH` does the same under the write lock.",
+        *(sections or ["No batch or import has been recorded."]),
+    )
+
+
+def _section(history: History, recipe: Recipe) -> str:
+    stands = (
+        f" ({recipe.standing} of {recipe.events} events stand)" if recipe.status == "partly undone" else ""
+    )
+    facts = {
+        "what": recipe.what,
+        "by": f"{recipe.actor}, {utc_text(recipe.time)}",
+        "events": str(recipe.events),
+        "commit": recipe.commit if history.complete else None,
+        "status": recipe.status + stands,
+    }
+    if recipe.undone_by:
+        undo = history.commit(recipe.undone_by)
+        facts["undone by"] = f"{undo.author} in {undo.id}: {undo.subject}"
+    return markdown.page(
+        f"## {markdown.inline(recipe.batch)}",
+        "\n".join(f"- **{name}:** {markdown.inline(value)}" for name, value in facts.items() if value),
+        recipe.command and markdown.fenced(recipe.command, "sh"),
+        recipe.redo and f"To bring it back: `{recipe.redo}`",
+    ).rstrip()
