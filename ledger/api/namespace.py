@@ -2,7 +2,7 @@
 
 from typing import TypedDict
 
-from ledger.engine import Engine
+from ledger.handler.engine import Engine
 
 
 class WriteOptions(TypedDict, total=False):

@@ -24,7 +24,7 @@ _MEMO = {
     "title": "Rate the generated club's sheet",
     "status": "ratified",
     "signed_off_by": ["operator"],
-    "rationale": "All of this league is generated. Its sheet agrees with every recording that knows a winner.",
+    "rationale": "This league is generated. Its sheet agrees with every recording that knows a winner.",
     "parameters": {"eligibility": {"excluded_names": ["Guest"]}},
 }
 

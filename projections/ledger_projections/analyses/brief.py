@@ -46,7 +46,6 @@ class Brief:
     """`missing` names the inputs that were wanted and not given. `earlier` is by name of step."""
 
     query: str
-    description: str
     audience: Audience
     say: Voice
     inputs: Mapping[str, Input]

@@ -50,9 +50,13 @@ def parse(condition: str) -> list[Clause]:
     clauses, at = [], 0
     while at < len(condition):
         if not (found := _CLAUSE.match(condition, at)):
-            raise ValueError("must be like `inputs.builds`, `not inputs.builds` or `language == vi and degradation < 3`")
+            raise ValueError(
+                "must be like `inputs.builds`, `not inputs.builds` or `language == vi and degradation < 3`"
+            )
         path = tuple(found["path"].split("."))
-        clauses.append(Clause(bool(found["negated"]), path, found["operator"], _literal(found["value"] or "")))
+        clauses.append(
+            Clause(bool(found["negated"]), path, found["operator"], _literal(found["value"] or ""))
+        )
         at = found.end()
     return clauses
 

@@ -53,7 +53,11 @@ def _claim(text: str) -> dict[str, Any]:
     while found := _TRAILING_MARK.search(text := text.rstrip()):
         marks[:0] = filter(None, map(str.strip, found[1].split(",")))
         text = text[: found.start()]
-    return {"text": text, "sources": [mark for mark in marks if mark != JUDGMENT], "judgment": JUDGMENT in marks}
+    return {
+        "text": text,
+        "sources": [mark for mark in marks if mark != JUDGMENT],
+        "judgment": JUDGMENT in marks,
+    }
 
 
 @dataclass(frozen=True)
@@ -83,7 +87,10 @@ class Draft:
 
 
 def assemble(
-    gifts: Mapping[str, Contribution], required: Mapping[str, str | None], blank: Mapping[str, Any], say: Voice
+    gifts: Mapping[str, Contribution],
+    required: Mapping[str, str | None],
+    blank: Mapping[str, Any],
+    say: Voice,
 ) -> Draft:
     """Of two steps that give one section, figure or verdict, the later holds. A source is never replaced."""
     titles = {
@@ -110,12 +117,15 @@ def assemble(
         limitations += gift.limitations
         figures |= gift.figures
         verdict = gift.verdict or verdict
-    ordered = tuple(sections[name] for name in _order(list(required), list(sections)) if name in sections)
-    return Draft(say, ordered, tuple(sources.values()), tuple(limitations), figures, verdict, required, authors)
+    ordered = tuple(sections[name] for name in in_order(list(required), list(sections)) if name in sections)
+    return Draft(
+        say, ordered, tuple(sources.values()), tuple(limitations), figures, verdict, required, authors
+    )
 
 
-def _order(declared: Sequence[str], given: Sequence[str]) -> list[str]:
+def in_order(declared: Sequence[str], given: Sequence[str]) -> list[str]:
     """As declared. Otherwise limits and verdict come first, and the evidence last."""
-    first = [name for name in (LIMITS, VERDICT) if name not in declared]
-    rest = sorted(given, key=lambda name: name == EVIDENCE)
-    return list(dict.fromkeys([*first, *declared, *rest]))
+    order = list(declared) if LIMITS in declared else [LIMITS, *declared]
+    if VERDICT not in order:
+        order.insert(order.index(LIMITS) + 1, VERDICT)
+    return list(dict.fromkeys([*order, *sorted(given, key=lambda name: name == EVIDENCE)]))

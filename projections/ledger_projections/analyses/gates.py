@@ -63,7 +63,9 @@ def _enough_sources(draft: Draft) -> Failure | None:
         else f"none of the {count} sources is authoritative",
         f"báo cáo có {count} nguồn (cần {MIN_SOURCES}), trong đó {authoritative} nguồn có thẩm quyền",
     )
-    hint = draft.say("add some of tier 1 or 2 with --evidence", "hãy thêm nguồn hạng 1 hoặc 2 bằng --evidence")
+    hint = draft.say(
+        "add some of tier 1 or 2 with --evidence", "hãy thêm nguồn hạng 1 hoặc 2 bằng --evidence"
+    )
     return _by_authors(draft, f"{problem}; {hint}", (item.id for item in counted))
 
 
@@ -84,7 +86,9 @@ def _substitute_knowledge(draft: Draft) -> Draft:
 def _limits_come_first(draft: Draft) -> Failure | None:
     first = next(s.id for s in draft.sections if s.id in (LIMITS, VERDICT, RECOMMENDATIONS))
     if first != LIMITS:
-        return Failure(draft.say("the advice stood before the limits", "khuyến nghị đứng trước phần giới hạn"))
+        return Failure(
+            draft.say("the advice stood before the limits", "khuyến nghị đứng trước phần giới hạn")
+        )
     if not draft.limitations and (draft.verdict or draft.section(RECOMMENDATIONS)):
         problem = draft.say("no step disclosed any limit", "không bước nào nêu giới hạn")
         return _by_authors(draft, problem, (section.id for section in draft.sections))
@@ -101,7 +105,9 @@ def _untiered(draft: Draft) -> list[str]:
 
 def _sources_have_tiers(draft: Draft) -> Failure | None:
     names = draft.say.listed(_untiered(draft))
-    return Failure(draft.say(f"no tier was given for {names}", f"chưa xếp hạng cho {names}")) if names else None
+    return (
+        Failure(draft.say(f"no tier was given for {names}", f"chưa xếp hạng cho {names}")) if names else None
+    )
 
 
 def _assume_lowest_tier(draft: Draft) -> Draft:
@@ -147,7 +153,9 @@ def _marked(section: Section, draft: Draft) -> Section:
     """The section without citations of unknown sources, and with what then has none marked as judgment."""
     known = {item.id for item in draft.sources}
     claims = (_with_real_sources(claim, known) for claim in section.claims)
-    marked = tuple(claim if claim.sources else claim.model_copy(update={"judgment": True}) for claim in claims)
+    marked = tuple(
+        claim if claim.sources else claim.model_copy(update={"judgment": True}) for claim in claims
+    )
     tables = tuple(_with_real_sources(table, known) for table in section.tables)
     return section.model_copy(update={"claims": marked, "tables": tables})
 
@@ -175,12 +183,20 @@ UNIVERSAL = (
         _limits_come_first,
         _move_limits_up,
     ),
-    Gate("U3", ("A tier on every source", "Mọi nguồn đều được xếp hạng"), _sources_have_tiers, _assume_lowest_tier),
+    Gate(
+        "U3",
+        ("A tier on every source", "Mọi nguồn đều được xếp hạng"),
+        _sources_have_tiers,
+        _assume_lowest_tier,
+    ),
     Gate("U4", ("In the language asked for", "Đúng ngôn ngữ được yêu cầu"), _in_the_language),
     Gate("U5", ("Every section present", "Đủ mọi phần"), _sections_are_present),
     Gate(
         "U6",
-        ("Every claim cites a source or is marked as judgment", "Mọi nhận định đều dẫn nguồn hoặc ghi là ý kiến"),
+        (
+            "Every claim cites a source or is marked as judgment",
+            "Mọi nhận định đều dẫn nguồn hoặc ghi là ý kiến",
+        ),
         _claims_are_backed,
         _mark_as_judgment,
     ),

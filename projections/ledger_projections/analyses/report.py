@@ -131,7 +131,10 @@ def _sources(run: AnalysisCompleted, say: Voice) -> Iterator[str]:
     tier = say("tier", "hạng")
     counts = ", ".join(f"{tier} {name}: {count}" for name, count in _tier_counts(run).items())
     yield f"{say('Coverage', 'Độ bao phủ')}: **{_word(run.coverage, say)}** ({counts})."
-    roles = {"knowledge": say(" (background)", " (tham khảo)"), "substitute": say(" (substitute)", " (thay thế)")}
+    roles = {
+        "knowledge": say(" (background)", " (tham khảo)"),
+        "substitute": say(" (substitute)", " (thay thế)"),
+    }
     rows = [
         (
             item.id,
@@ -144,7 +147,9 @@ def _sources(run: AnalysisCompleted, say: Voice) -> Iterator[str]:
         for item in run.sources
     ]
     if rows:
-        yield table(say.columns("Id|Source|Tier|Date|Relevance|URL", "Mã|Nguồn|Hạng|Ngày|Liên quan|URL"), rows)
+        yield table(
+            say.columns("Id|Source|Tier|Date|Relevance|URL", "Mã|Nguồn|Hạng|Ngày|Liên quan|URL"), rows
+        )
 
 
 def _gate(gate: GateResult, say: Voice) -> str:

@@ -19,7 +19,9 @@ def requirements(
 ) -> Contribution:
     say = brief.say
     scope = say.listed(brief.inputs) or say("no input was given", "không có dữ liệu đầu vào")
-    questions = [say(f"Can you supply {name}?", f"Bạn có thể cung cấp {name} không?") for name in brief.missing]
+    questions = [
+        say(f"Can you supply {name}?", f"Bạn có thể cung cấp {name} không?") for name in brief.missing
+    ]
     found: dict[str, Any] = {
         "object": subject or brief.query,
         "scope": scope,
@@ -55,8 +57,9 @@ def evidence(brief: Brief) -> Contribution:
     note = brief.say(
         "Tier 1 is official or first-hand, 2 is counted data, 3 is expert opinion and 4 is hearsay. "
         "The ledger opens no link: the tiers and findings of outside sources are as the caller gave them.",
-        "Hạng 1 là nguồn chính thức hoặc trực tiếp, 2 là số liệu thống kê, 3 là ý kiến chuyên gia, 4 là tin đồn. "
-        "Sổ cái không mở liên kết nào: hạng và nội dung của nguồn bên ngoài là do người gọi cung cấp.",
+        "Hạng 1 là nguồn chính thức hoặc trực tiếp, 2 là số liệu thống kê, 3 là ý kiến chuyên gia, 4 là "
+        "tin đồn. Sổ cái không mở liên kết nào: hạng và nội dung của nguồn bên ngoài là do người gọi cung "
+        "cấp.",
     )
     title = brief.say("Evidence", "Bằng chứng")
     section = Section(id=EVIDENCE, title=title, claims=tuple(findings), notes=(note,))
@@ -90,10 +93,20 @@ def knowledge(brief: Brief, topics: Mapping[str, str] | None = None) -> Contribu
     found = {topic: search(brief.knowledge, words) for topic, words in searches.items()}
     gaps = [topic for topic, hits in found.items() if not hits]
     # Every topic's best entry comes before any topic's second best.
-    ranked = [hits[rank].entry for rank in range(_MAX_CITATIONS) for hits in found.values() if rank < len(hits)]
+    ranked = [
+        hits[rank].entry for rank in range(_MAX_CITATIONS) for hits in found.values() if rank < len(hits)
+    ]
     cited = {f"K{n}": entry for n, entry in enumerate(list(dict.fromkeys(ranked))[:_MAX_CITATIONS], 1)}
     sources = tuple(
-        Evidence(id=name, source=e.source, url=e.url, tier=e.tier, date=e.date, relevance=e.entry_id, origin="knowledge")
+        Evidence(
+            id=name,
+            source=e.source,
+            url=e.url,
+            tier=e.tier,
+            date=e.date,
+            relevance=e.entry_id,
+            origin="knowledge",
+        )
         for name, e in cited.items()
     )
     claims = tuple(
@@ -104,9 +117,13 @@ def knowledge(brief: Brief, topics: Mapping[str, str] | None = None) -> Contribu
         f"The knowledge base has nothing on {say.listed(gaps)}.",
         f"Kho kiến thức chưa có gì về {say.listed(gaps)}.",
     )
+    if not brief.knowledge:
+        lacking = say("The knowledge base is empty.", "Kho kiến thức còn trống.")
     title = say("From the knowledge base", "Từ kho kiến thức")
     section = Section(id="knowledge", title=title, claims=claims, notes=(lacking,) if gaps else ())
-    citations = [{"id": name, "entry_id": entry.entry_id, "title": entry.title} for name, entry in cited.items()]
+    citations = [
+        {"id": name, "entry_id": entry.entry_id, "title": entry.title} for name, entry in cited.items()
+    ]
     figures: dict[str, Any] = {"knowledge": {"citations": citations, "gaps": gaps}}
     return Contribution(sections=(section,), sources=sources, figures=figures)
 
@@ -125,7 +142,7 @@ def advice(
     scenarios: Sequence[tuple[Claim, Mapping[str, Any]]],
     limitations: Sequence[str],
 ) -> Contribution:
-    """`chain` is what the verdict rests on. Each risk comes with its remedy, each scenario with its figures."""
+    """`chain` is what the verdict rests on. A risk comes with its remedy, a scenario with its figures."""
     say = brief.say
     remedied = [risk.model_copy(update={"text": f"{risk.text} {remedy}"}) for risk, remedy in risks]
     parts = {

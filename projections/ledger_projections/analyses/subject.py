@@ -59,7 +59,9 @@ class _Analyses(Subject):
 
     def irregularities(self, state: State) -> Sequence[Irregularity]:
         return [
-            Irregularity("repeated_analysis", f"run {later} repeats {first}; the earlier counts", (later, first))
+            Irregularity(
+                "repeated_analysis", f"run {later} repeats {first}; the earlier counts", (later, first)
+            )
             for later, first in state.tables[_REPEATS].items()
         ]
 

@@ -1,0 +1,79 @@
+"""Lifecycle hooks: the user's commands around each step, and after any commit of the ledger."""
+
+import os
+import threading
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from ledger.analysis.definitions import Hook, HookFile
+from ledger.analysis.folders import HOOKS, Folder, is_trusted, ledger_folder
+from ledger.analysis.processes import CommandFailed, Launcher
+from ledger.errors import LedgerError
+from ledger.handler.engine import Engine
+from ledger.readers.documents import read_document
+from ledger.readers.source import Source, refusal
+from ledger.validation import validate
+from ledger_events.base import AnyEvent
+from ledger_events.codec import as_json
+
+_FILE = "hooks.yaml"
+# Set for a hook's command. Whatever it makes the ledger do fires no hook, so hooks cannot loop.
+_INSIDE_A_HOOK = "LEDGER_HOOK"
+
+
+def child_environment(engine: Engine) -> dict[str, str]:
+    """Lets a command call `ledger` from the temporary folder in which it runs."""
+    return {"LEDGER_DIR": str(engine.folder or engine.private_dir.parent)}
+
+
+def read_hooks(folder: Folder) -> HookFile:
+    file = f"{folder.label}/{_FILE}"
+    if _FILE not in folder.files:
+        raise refusal(file, "is missing")
+    return validate(HookFile, read_document(Source(file, folder.files[_FILE])), file=file)
+
+
+class Hooks:
+    """The ledger's hooks if they are trusted as they stand, and otherwise none."""
+
+    def __init__(self, engine: Engine, stop: threading.Event) -> None:
+        self._engine, self._stop = engine, stop
+        self._trusted: tuple[Folder, HookFile] | None = None
+        folder = None if os.environ.get(_INSIDE_A_HOOK) else ledger_folder(engine, HOOKS)
+        if folder and is_trusted(engine, HOOKS, folder):
+            self._trusted = folder, read_hooks(folder)
+        elif folder:
+            hint = f"read {folder.label}, then run `ledger analyses trust {HOOKS}`"
+            engine.notify(f"warning: the lifecycle hooks are new or changed, and do not run\n  hint: {hint}")
+
+    def refusal(self, context: Mapping[str, Any]) -> str | None:
+        """Why a step may not run. A guard that crashes or hangs refuses too."""
+        return next(iter(self._failures("before_step", context)), None)
+
+    def tell(self, moment: str, context: Mapping[str, Any]) -> None:
+        for failure in self._failures(moment, context):
+            self._engine.notify(f"warning: {failure}")
+
+    def _failures(self, moment: str, context: Mapping[str, Any]) -> list[str]:
+        if self._trusted is None:
+            return []
+        folder, file = self._trusted
+        launcher = Launcher(folder, {**child_environment(self._engine), _INSIDE_A_HOOK: moment}, self._stop)
+        hooks: Sequence[Hook] = getattr(file, moment)
+        failures = []
+        for hook in hooks:
+            try:
+                launcher.run(hook.command, {"hook": moment, **context}, hook.timeout)
+            except CommandFailed as failure:
+                failures.append(f"the {moment} hook {failure}")
+        return failures
+
+
+def after_commit(engine: Engine, commit: str, events: Sequence[AnyEvent]) -> None:
+    """The commit stands whatever happens here, so this only warns."""
+    try:
+        Hooks(engine, threading.Event()).tell(
+            "after_commit", {"commit": commit, "events": [*map(as_json, events)]}
+        )
+    except (LedgerError, OSError) as error:
+        engine.notify(f"warning: the after_commit hooks did not run: {error}")

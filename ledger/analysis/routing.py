@@ -1,0 +1,61 @@
+"""Which analysis a query asks for."""
+
+from collections.abc import Collection, Sequence
+
+from ledger.analysis import library
+from ledger.analysis.library import Analysis
+from ledger.errors import Refused
+from ledger.handler.engine import Engine
+from ledger_projections.analyses.language import Voice, terms
+
+# One shared word with a description is often chance; a name or a keyword is not.
+_KEYWORD_POINTS = _CLEAR_LEAD = 2
+
+
+def _points(analysis: Analysis, query: str) -> int:
+    words, overview = terms(query), analysis.overview
+    phrase = f" {' '.join(words)} "
+    keywords = {" ".join(terms(keyword)) for keyword in (overview.name, *overview.keywords)}
+    found = sum(f" {keyword} " in phrase for keyword in keywords if keyword)
+    return _KEYWORD_POINTS * found + len(set(words) & set(terms(overview.description)) - keywords)
+
+
+def _usable(engine: Engine) -> list[Analysis]:
+    analyses = []
+    for name in library.names(engine):
+        try:
+            analyses.append(library.load(engine, name))
+        except Refused as refused:
+            engine.notify(f"warning: the analysis {name} is left out: {refused.problems[0]}")
+    return analyses
+
+
+def candidates(engine: Engine, named: str | None, query: str, inputs: Collection[str]) -> list[Analysis]:
+    """One, if the name, the inputs or the query make it clear; otherwise those to ask about."""
+    if named:
+        return [library.load(engine, named)]
+    analyses = _usable(engine)
+    fitting = [analysis for analysis in analyses if all(name in analysis.inputs for name in inputs)]
+    if inputs and len(fitting) == 1:
+        return fitting
+    points = {analysis.name: _points(analysis, query) for analysis in fitting or analyses}
+    best = max(points.values(), default=0)
+    close = [a for a in fitting or analyses if points[a.name] > best - _CLEAR_LEAD]
+    return sorted(close, key=lambda analysis: -points[analysis.name])
+
+
+def questions(unsure: Sequence[Analysis], has_inputs: bool, say: Voice) -> tuple[str, ...]:
+    choices = "; ".join(f"{each.name} ({each.overview.description.rstrip('.')})" for each in unsure)
+    asked = [
+        say(
+            f"Which analysis do you mean? Name one: {choices}.",
+            f"Bạn cần phân tích nào? Hãy chọn: {choices}.",
+        )
+    ]
+    needs = {each.name: [name for name, spec in each.inputs.items() if not spec.optional] for each in unsure}
+    listed = "; ".join(f"{name}: {', '.join(inputs)}" for name, inputs in needs.items() if inputs)
+    if listed and not has_inputs:
+        asked.append(
+            say(f"What data do you have? They read {listed}.", f"Bạn có dữ liệu gì? Cần có {listed}.")
+        )
+    return tuple(asked)

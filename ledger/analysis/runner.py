@@ -1,0 +1,166 @@
+"""Runs the steps of one analysis in dependency order, independent ones in parallel."""
+
+import shlex
+import threading
+from collections.abc import Collection, Mapping, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from dataclasses import dataclass, replace
+from graphlib import TopologicalSorter
+from typing import Any
+
+from ledger.analysis.definitions import Step
+from ledger.analysis.folders import is_trusted
+from ledger.analysis.library import Analysis
+from ledger.analysis.lifecycle import Hooks, child_environment
+from ledger.analysis.processes import CommandFailed, Launcher, Reply
+from ledger.errors import Refused
+from ledger.handler.engine import Engine
+from ledger.replies import as_json
+from ledger.validation import validate
+from ledger_events.analyses import StepResult
+from ledger_projections.analyses import conditions
+from ledger_projections.analyses.brief import Brief
+from ledger_projections.analyses.draft import Contribution
+from ledger_projections.analyses.outcome import degradation
+
+_MAX_PARALLEL_STEPS = 8
+
+
+@dataclass(frozen=True)
+class _Done:
+    result: StepResult
+    gift: Contribution | None = None
+    is_worth_retrying: bool = False
+
+
+class Runner:
+    def __init__(self, engine: Engine, analysis: Analysis, analysis_id: str, brief: Brief) -> None:
+        self._engine, self._analysis, self._analysis_id, self._brief = engine, analysis, analysis_id, brief
+        self._stop = threading.Event()
+        self._done: dict[str, _Done] = {}
+        self._inputs = as_json({name: given.value for name, given in brief.inputs.items()})
+        self.hooks = Hooks(engine, self._stop)
+        own = analysis.own
+        trusted = own is not None and is_trusted(engine, analysis.name, own)
+        self._launcher = Launcher(own, child_environment(engine), self._stop) if own and trusted else None
+        if own and analysis.commands and not trusted:
+            name = analysis.name if own.label == f"analyses/{analysis.name}" else shlex.quote(f"{own.label}/")
+            hint = f"read {own.label}, then run `ledger analyses trust {name}`"
+            engine.notify(
+                f"warning: the commands of {analysis.name} are new or changed, and do not run\n  hint: {hint}"
+            )
+
+    def results(self, names: Collection[str] | None = None) -> list[StepResult]:
+        return [self._done[name].result for name in (self._analysis.steps if names is None else names)]
+
+    def gifts(self, names: Collection[str] | None = None) -> dict[str, Contribution]:
+        done = ((name, self._done[name]) for name in (self._analysis.steps if names is None else names))
+        return {name: each.gift for name, each in done if each.gift}
+
+    def context(self, name: str, earlier: Collection[str]) -> dict[str, Any]:
+        """What a command reads on its standard input, and a condition looks into."""
+        brief, results = self._brief, self.results(earlier)
+        sources = [item for gift in self.gifts(earlier).values() for item in gift.sources]
+        return {
+            "name": name,
+            "ids": {"analysis": self._analysis.name, "analysis_id": self._analysis_id},
+            "query": brief.query,
+            "audience": brief.audience,
+            "language": brief.say.language,
+            "verdicts": list(self._analysis.overview.verdicts),
+            "inputs": self._inputs,
+            "outputs": {each.name: each.output for each in results if each.status in ("success", "degraded")},
+            "degradation": degradation(brief, results, sources, finished=False),
+        }
+
+    def ask(self, command: Sequence[str], context: Mapping[str, Any], timeout_sec: float) -> Reply:
+        if self._launcher is None:
+            raise CommandFailed(
+                "its command is not trusted in this clone; see `ledger analyses trust`", lasting=True
+            )
+        return self._launcher.ask(command, context, timeout_sec)
+
+    def run(self) -> None:
+        self._run_all(self._analysis.steps, {})
+
+    def worth_retrying(self, names: Collection[str]) -> list[str]:
+        """Those that might answer otherwise: not one that is built in, hung, or could not start."""
+        return [name for name in self._analysis.steps if name in names and self._done[name].is_worth_retrying]
+
+    def retry(self, complaints: Mapping[str, list[dict[str, Any]]]) -> None:
+        """Run these steps again, and all that depend on them."""
+        ancestors = self._analysis.ancestors
+        stale = [name for name in self._analysis.steps if complaints.keys() & {name, *ancestors(name)}]
+        self._run_all(stale, complaints)
+
+    def _run_all(self, names: Collection[str], complaints: Mapping[str, list[dict[str, Any]]]) -> None:
+        steps = self._analysis.steps
+        sorter = TopologicalSorter(
+            {name: [d for d in steps[name].dependencies if d in names] for name in names}
+        )
+        sorter.prepare()
+        running: dict[Future[_Done], str] = {}
+        with ThreadPoolExecutor(_MAX_PARALLEL_STEPS) as pool:
+            try:
+                while sorter.is_active():
+                    for name in sorter.get_ready():
+                        running[pool.submit(self._run_one, steps[name], complaints.get(name, []))] = name
+                    for future in wait(running, return_when=FIRST_COMPLETED).done:
+                        self._done[running[future]] = future.result()
+                        sorter.done(running.pop(future))
+            except BaseException:
+                self._stop.set()
+                raise
+
+    def _run_one(self, step: Step, complaints: list[dict[str, Any]]) -> _Done:
+        earlier = self._analysis.ancestors(step.name)
+        attempt = self._done[step.name].result.attempts + 1 if step.name in self._done else 1
+        context = self.context(step.name, earlier)
+        context |= {"instructions": step.instructions, "attempt": attempt, "failed_gates": complaints}
+        known: dict[str, Any] = {"name": step.name, "version": step.version, "attempts": attempt}
+        known["command"] = step.command and shlex.join(step.command)
+        if step.condition and not conditions.holds(step.condition, context):
+            return _Done(StepResult(**known, status="skipped"))
+        refusal, started = self.hooks.refusal(context), self._engine.clock()
+        gift, is_worth_retrying = None, step.command is not None
+        try:
+            if refusal:
+                raise CommandFailed(f"refused: {refusal}", lasting=True)
+            reply, gift = self._command(step, context) if step.command else self._builtin(step, earlier)
+        except CommandFailed as failure:
+            reply = Reply(status="error", errors=(str(failure),))
+            is_worth_retrying &= not failure.lasting
+        took_ms = max(0, round(1000 * (self._engine.clock() - started).total_seconds()))
+        result = StepResult(
+            **known, **reply.model_dump(exclude={"errors"}), errors=reply.errors or (), duration_ms=took_ms
+        )
+        told = {**context, "result": as_json(result)}
+        if result.status == "error":
+            self.hooks.tell("on_error", told)
+        if not refusal:
+            self.hooks.tell("after_step", told)
+        return _Done(result, gift, is_worth_retrying)
+
+    def _command(self, step: Step, context: Mapping[str, Any]) -> tuple[Reply, Contribution | None]:
+        reply = self.ask(step.command or (), context, step.timeout)
+        if reply.status == "error" or not isinstance(reply.output, dict):
+            return reply, None
+        try:
+            gift = validate(Contribution, reply.output)
+        except Refused as refused:
+            raise CommandFailed(f"gave an invalid output: {refused.problems[0]}") from None
+        # Only the ledger can say that a source is its own.
+        sources = tuple(item.model_copy(update={"origin": "step"}) for item in gift.sources)
+        return reply, gift.model_copy(update={"sources": sources})
+
+    def _builtin(self, step: Step, earlier: Collection[str]) -> tuple[Reply, Contribution]:
+        try:
+            gift = self._analysis.kit.steps[step.builtin or ""](
+                replace(self._brief, earlier=self.gifts(earlier))
+            )
+        except (ValueError, ArithmeticError) as error:
+            # A user's step before this one may have given figures of any shape.
+            raise CommandFailed(
+                f"could not use what it was given: {' '.join(str(error).split())[:300]}"
+            ) from None
+        return Reply(status="success", output=gift.model_dump(mode="json", exclude_defaults=True)), gift

@@ -1,0 +1,183 @@
+"""Records a finished run of an analysis, and entries of the knowledge base."""
+
+import datetime
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Annotated, Any, Literal, Self, cast
+
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic_core import SchemaSerializer, core_schema
+
+from ledger.commands.credentials import redact
+from ledger.commands.decision_requests import AppendRequest
+from ledger.commands.decisions import record_decision
+from ledger.commands.transaction import Outcome, Receipt, Transaction, digest
+from ledger.validation import validate
+from ledger_events.analyses import AnalysisCompleted, Audience, KnowledgeAdded, Language, Tier
+from ledger_events.base import Event, Model, Number, Text
+from ledger_projections.analyses import knowledge, report
+
+_SECRET_WORDS = r"(?:api[_-]?key|token|secret|password|passwd|authorization)"
+_SECRET_FIELD = re.compile(rf"(?:.*[_-])?{_SECRET_WORDS}", re.IGNORECASE)
+_SECRET_PARAMETER = re.compile(rf"((?:[?&]key|(?:[?&_-]|\b){_SECRET_WORDS})=)[^\s&#'\"]+", re.IGNORECASE)
+
+_Typed = Annotated[Text, AfterValidator(lambda text: unicodedata.normalize("NFC", text))]
+_Line = Annotated[_Typed, Field(max_length=1000)]
+
+
+class RunRequest(Model):
+    """What to analyse, and for whom. `verify_on` with `confidence` also logs the verdict as a decision."""
+
+    query: _Line
+    analysis: str | None = None
+    audience: Audience = "analyst"
+    language: Language | None = None
+    patch: _Line | None = None
+    before_patch: _Line | None = None
+    verify_on: datetime.date | None = None
+    confidence: Annotated[Number, Field(ge=0, le=1)] | None = None
+    worksheet: str | None = None
+    date_order: Literal["dmy", "mdy", "ymd"] | None = None
+
+    @model_validator(mode="after")
+    def _both_or_neither(self) -> Self:
+        if (self.verify_on is None) != (self.confidence is None):
+            raise ValueError("--verify-on and --confidence go together; give both or neither")
+        return self
+
+
+class KnowledgeRequest(Model):
+    """Something worth citing later, and where it is from. Tier 1 is official, and 4 is hearsay."""
+
+    title: _Line
+    text: _Typed
+    source: _Line
+    tier: Tier
+    url: _Line | None = None
+    date: datetime.date | None = None
+    tags: Annotated[
+        tuple[_Line, ...], BeforeValidator(lambda tags: [tags] if isinstance(tags, str) else tags)
+    ] = ()
+
+
+@dataclass(frozen=True, kw_only=True)
+class AnalysisReceipt(Receipt):
+    """The keys of `report` are attributes too, and stand at the top level of the JSON.
+
+    With the status `unclear` nothing ran, and there are `questions` in place of a report.
+    """
+
+    report: dict[str, Any] = field(default_factory=dict, repr=False)
+    markdown: str = field(default="", repr=False)
+    questions: tuple[str, ...] = ()
+
+    def __getattr__(self, name: str) -> Any:
+        try:
+            return self.__dict__["report"][name]
+        except KeyError:
+            raise AttributeError(name) from None
+
+    def _flat(self) -> dict[str, Any]:
+        own = {
+            "status": self.status,
+            "commit": self.commit,
+            "dry_run": self.dry_run,
+            "questions": self.questions,
+        }
+        return {**own, **self.report, **own}
+
+    __pydantic_serializer__ = SchemaSerializer(
+        core_schema.any_schema(serialization=core_schema.plain_serializer_function_ser_schema(_flat))
+    )
+
+
+@dataclass(frozen=True, kw_only=True)
+class KnowledgeReceipt(Receipt):
+    """The id of each entry that was given, and those among them that were new."""
+
+    entry_ids: tuple[str, ...]
+    added: tuple[str, ...] = ()
+
+
+def _receipt(event: Event[AnalysisCompleted], status: str, commit: str | None = None) -> AnalysisReceipt:
+    return AnalysisReceipt(
+        status=status, commit=commit, report=report.as_json(event), markdown=report.as_markdown(event)
+    )
+
+
+def earlier_run(tx: Transaction, request: str) -> AnalysisReceipt | None:
+    """The reply that this key already got."""
+    for event in tx.retried(request):
+        if isinstance(event.data, AnalysisCompleted):
+            return _receipt(cast(Event[AnalysisCompleted], event), **tx.repeat_of(event))
+    return None
+
+
+def record_run(
+    tx: Transaction, run: AnalysisCompleted, wanted: RunRequest, request: str
+) -> Outcome[AnalysisReceipt]:
+    if earlier := earlier_run(tx, request):
+        return Outcome(earlier)
+    run = validate(AnalysisCompleted, _without_credentials(run.model_dump(mode="json")))
+    batch = None
+    if wanted.verify_on:
+        batch = tx.new_batch(run.analysis)
+        decision = record_decision(tx, _as_decision(tx, run, wanted), request_digest=request, batch=batch)
+        run = run.model_copy(update={"decision_id": decision.data.decision_id})
+    event = tx.record(run, request=request, batch=batch)
+    body = [
+        f"Query: {run.query}",
+        f"Degradation level: {run.degradation_level}",
+        *(f"Gate {gate.id} {gate.status}: {gate.problem}" for gate in run.gates if gate.problem),
+    ]
+    return Outcome(_receipt(event, "recorded"), run.summary(), body)
+
+
+def _without_credentials(value: Any) -> Any:
+    if isinstance(value, str):
+        return redact(_SECRET_PARAMETER.sub(r"\1[redacted]", value))
+    if isinstance(value, list):
+        return list(map(_without_credentials, value))
+    if isinstance(value, dict):
+        return {
+            redact(name): "[redacted]"
+            if isinstance(item, str) and _SECRET_FIELD.fullmatch(name)
+            else _without_credentials(item)
+            for name, item in value.items()
+        }
+    return value
+
+
+def _as_decision(tx: Transaction, run: AnalysisCompleted, wanted: RunRequest) -> AppendRequest:
+    failed = ", ".join(gate.id for gate in run.gates if gate.status == "failed") or "none"
+    fields = {
+        "decision_type": "analysis",
+        "emitted_by": tx.actor(),
+        "recommendation": f"{run.verdict}: {run.query}",
+        "signals_in": f"analysis={run.analysis_id}, degradation={run.degradation_level}",
+        "variants": "n/a",
+        "dialectical_synthesis": f"The verdict of {run.analysis_id}. Failed gates: {failed}.",
+        "red_team_findings": "n/a",
+        "confidence": wanted.confidence,
+        "will_verify_on": str(wanted.verify_on),
+    }
+    return validate(AppendRequest, fields)
+
+
+def add_knowledge(tx: Transaction, wanted: Sequence[KnowledgeRequest]) -> Outcome[KnowledgeReceipt]:
+    request = digest("knowledge.add", wanted)
+    entries = [KnowledgeAdded(entry_id=f"kb-{digest(each)[:10]}", **each.model_dump()) for each in wanted]
+    ids = tuple(entry.entry_id for entry in entries)
+    if earlier := tx.retried(request):
+        return Outcome(KnowledgeReceipt(**tx.repeat_of(earlier[0]), entry_ids=ids))
+    known = knowledge.entries(tx.state)
+    new = {entry.entry_id: entry for entry in entries if entry.entry_id not in known}
+    batch = tx.new_batch("knowledge") if len(new) > 1 else None
+    for entry in new.values():
+        tx.record(entry, request=request, batch=batch)
+    reply = KnowledgeReceipt(status="added" if new else "duplicate", entry_ids=ids, added=tuple(new))
+    if not batch:
+        return Outcome(reply)
+    return Outcome(reply, f"learn {len(new)} entries", [entry.summary() for entry in new.values()])

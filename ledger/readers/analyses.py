@@ -1,0 +1,134 @@
+"""Reads the inputs of an analysis, and entries for the knowledge base."""
+
+import os
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from pydantic_core import PydanticSerializationError, to_json
+
+from ledger.commands.analyses import KnowledgeRequest, RunRequest
+from ledger.errors import Problem, did_you_mean, invalid
+from ledger.readers.analyses_meta import PatchChoice, read_builds, read_heroes, read_matchups
+from ledger.readers.cells import is_missing
+from ledger.readers.documents import read_document, read_documents
+from ledger.readers.source import Source, load_source, refusal
+from ledger.readers.tables import DateOrder, read_table
+from ledger.validation import validate
+from ledger_events.analyses import InputDigest
+from ledger_projections.analyses.brief import EvidenceItem, Input
+from ledger_projections.analyses.fairness.tournament import Tournament
+
+_MAX_EVIDENCE_ITEMS = 1000
+_EVIDENCE_ALIASES = {
+    "source": ("nguồn",),
+    "url": ("link",),
+    "finding": ("claim", "summary"),
+    "inputs": ("input",),
+}
+
+
+@dataclass(frozen=True)
+class Given:
+    """An input before it is parsed."""
+
+    source: Source
+    digest: InputDigest
+
+
+def load_input(name: str, given: Any) -> Given:
+    """Plain values are read, and hashed, as compact JSON, so that they meet the same checks as a file."""
+    if isinstance(given, str | os.PathLike | Source):
+        source = load_source(given)
+        file = None if source.name == "-" else source.basename
+    else:
+        try:
+            source, file = Source(f"{name}.json", to_json(given, inf_nan_mode="null")), None
+        except PydanticSerializationError as error:
+            raise invalid(Problem(f"must hold plain values only: {error}", name)) from None
+    return Given(source, InputDigest(name=name, file=file, sha256=source.sha256))
+
+
+def read_inputs(
+    analysis: str, columns: Mapping[str, Sequence[str]], given: Mapping[str, Given], request: RunRequest
+) -> dict[str, Input]:
+    """`columns` has every input that the analysis takes; those of a user's tables are not empty."""
+    for name in given:
+        if name not in columns:
+            hint = did_you_mean(name, columns) or f"it takes {', '.join(columns)}"
+            raise invalid(Problem(f"is not an input of {analysis}", "inputs", name, hint))
+    if analysis != "meta" and (patch := request.patch or request.before_patch):
+        raise invalid(Problem(f"picks rows for meta, not for {analysis}", "patch", patch))
+    inputs = _meta_inputs(given, request) if analysis == "meta" else {}
+    for name in (name for name in columns if name in given and name not in inputs):
+        source = given[name].source
+        if name == "evidence":
+            value: Any = _evidence(source, list(columns), request.date_order)
+        elif (analysis, name) == ("fairness", "tournament"):
+            value = validate(Tournament, read_document(source), file=source.name)
+        else:
+            value = _own_input(source, columns[name], request.worksheet)
+        inputs[name] = Input(given[name].digest, value)
+    return inputs
+
+
+def _meta_inputs(given: Mapping[str, Given], request: RunRequest) -> dict[str, Input]:
+    inputs, patch = {}, request.patch
+    if request.before_patch and "before" not in given and "heroes" in given:
+        heroes = given["heroes"]
+        given = {**given, "before": Given(heroes.source, heroes.digest.model_copy(update={"name": "before"}))}
+    readers = {"heroes": read_heroes, "before": read_heroes, "matchups": read_matchups, "builds": read_builds}
+    for name, read in readers.items():
+        if name in given:
+            if name == "before":
+                choice = PatchChoice("--before-patch", request.before_patch, other_than=patch)
+            else:
+                choice = PatchChoice("--patch", patch, request.before_patch, request.query)
+            rows, found = read(given[name].source, choice, request.worksheet)
+            inputs[name] = Input(given[name].digest, rows, found)
+            patch = patch or (None if name == "before" else found)
+    if {"heroes", "before"} <= set(inputs) and inputs["heroes"].value == inputs["before"].value:
+        hint = "give the earlier patch's own table, or add a patch column"
+        raise refusal(given["before"].source.name, "has the same rows for both patches", hint=hint)
+    return inputs
+
+
+def _own_input(source: Source, columns: Sequence[str], worksheet: str | None) -> Any:
+    if columns:
+        return [dict(row.cells) for row in read_table(source, columns, worksheet=worksheet).rows]
+    return (
+        read_document(source) if source.name.lower().endswith((".json", ".yaml", ".yml")) else source.text()
+    )
+
+
+def _evidence(source: Source, inputs: Sequence[str], date_order: DateOrder | None) -> list[EvidenceItem]:
+    if source.content.strip() == b"[]":
+        return []
+    optional = [name for name in EvidenceItem.model_fields if name != "source"]
+    table = read_table(source, ["source"], optional, aliases=_EVIDENCE_ALIASES)
+    if len(table.rows) > _MAX_EVIDENCE_ITEMS:
+        raise refusal(source.name, f"has more than {_MAX_EVIDENCE_ITEMS} sources")
+    items = []
+    for row, day in zip(table.rows, table.dates("date", date_order), strict=True):
+        cells: dict[str, Any] = {name: text for name, text in row.cells.items() if not is_missing(text)}
+        if "date" in cells and day is None:
+            raise invalid(
+                Problem("is not a date", "date", row["date"], "write 2026-05-04", source.name, row.number)
+            )
+        if "tier" in cells:
+            cells["tier"] = re.sub(r"(?i)^t(ier)? ?|,0+$", "", cells["tier"])
+        described = re.findall(r"[\w-]+", cells.get("inputs", "").lower())
+        for name in (name for name in described if name not in inputs):
+            hint = f"the inputs are {', '.join(inputs)}"
+            raise invalid(Problem("is not an input", "inputs", name, hint, source.name, row.number))
+        fields = {**cells, "date": day, "inputs": described}
+        items.append(validate(EvidenceItem, fields, file=source.name, line=row.number))
+    return items
+
+
+def read_knowledge(source: Source) -> list[KnowledgeRequest]:
+    documents = read_documents(source)
+    if not documents:
+        raise refusal(source.name, "has no entries")
+    return [validate(KnowledgeRequest, each.value, file=source.name, line=each.line) for each in documents]

@@ -1,0 +1,226 @@
+"""Reads the tables of the `meta` analysis: heroes, matchups and builds."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from ledger.errors import Problem, Refused, invalid
+from ledger.readers.source import Source, refusal
+from ledger.readers.tables import Table, read_table
+from ledger.validation import validate
+from ledger_projections.analyses.meta.builds import Build
+from ledger_projections.analyses.meta.heroes import Hero, Matchup, name_key
+
+_MAX_COUNT = 10**12
+_MAX_ROWS = {"heroes": 5_000, "matchups": 200_000, "builds": 5_000}
+_HERO = ("hero", "champion", "character", "tướng")
+_ALIASES = {
+    "games": ("matches", "picks", "games played", "số trận"),
+    "win_rate": ("win %", "wr", "tỉ lệ thắng", "tỷ lệ thắng"),
+    "pick_rate": ("pick %",),
+    "ban_rate": ("ban %",),
+    "role": ("position", "lane"),
+    "opponent": ("vs", "against", "enemy", "đối thủ"),
+}
+_BUILD_ALIASES = {
+    "name": ("build",),
+    "hero": _HERO,
+    "attack_damage": ("ad",),
+    "health": ("hp",),
+    "crit_chance": ("crit",),
+    "armor": ("armour",),
+    "armor_penetration": ("armor pen", "lethality"),
+    "magic_resist": ("mr", "magic resistance"),
+}
+
+
+@dataclass(frozen=True)
+class PatchChoice:
+    """Which rows of a table to read. With no `patch`, the one left by `other_than` or named in `query`."""
+
+    option: str
+    patch: str | None = None
+    other_than: str | None = None
+    query: str = ""
+
+
+def read_heroes(source: Source, choice: PatchChoice, worksheet: str | None) -> tuple[list[Hero], str | None]:
+    optional = ("wins", "win_rate", "bans", "ban_rate", "pick_rate", "total_games", "role", "patch")
+    aliases = {"name": _HERO, **_ALIASES}
+    table = read_table(source, ("name", "games"), optional, aliases=aliases, worksheet=worksheet)
+    chosen, patch = _rows_of_patch(table, choice, "heroes")
+    games, totals, stated = _counts(table, "games"), _counts(table, "total_games"), _stated_rates(table)
+    columns: dict[str, Sequence[float | None]] = {
+        "win_rate": _win_rates(table, games, stated),
+        "pick_rate": _rates(table, "games", totals, "total_games", stated.get("pick_rate")),
+        "ban_rate": _rates(table, "bans", totals, "total_games", stated.get("ban_rate")),
+        "games": games,
+        "total_games": totals,
+    }
+    heroes = []
+    for at in chosen:
+        row = table.rows[at]
+        cells = {"name": row["name"], "role": row["role"]} | {
+            name: cells[at] for name, cells in columns.items()
+        }
+        heroes.append(validate(Hero, _filled(cells), file=table.name, line=row.number))
+    _refuse_repeats(table, chosen, (hero.key for hero in heroes), "name")
+    return heroes, patch
+
+
+def read_matchups(
+    source: Source, choice: PatchChoice, worksheet: str | None
+) -> tuple[list[Matchup], str | None]:
+    required, optional = ("hero", "opponent", "games"), ("wins", "win_rate", "role", "patch")
+    table = read_table(
+        source, required, optional, aliases={"hero": (*_HERO, "name"), **_ALIASES}, worksheet=worksheet
+    )
+    chosen, patch = _rows_of_patch(table, choice, "matchups")
+    games = _counts(table, "games")
+    rates = _win_rates(table, games, _stated_rates(table))
+    matchups = []
+    for at in chosen:
+        row = table.rows[at]
+        cells = {"hero": row["hero"], "opponent": row["opponent"], "games": games[at], "win_rate": rates[at]}
+        if games[at] != 0:
+            matchups.append(validate(Matchup, _filled(cells), file=table.name, line=row.number))
+    keys = (tuple(name_key(table.rows[at][name]) for name in ("hero", "opponent", "role")) for at in chosen)
+    _refuse_repeats(table, chosen, keys, "opponent")
+    return matchups, patch
+
+
+def read_builds(source: Source, choice: PatchChoice, worksheet: str | None) -> tuple[list[Build], str | None]:
+    required = [name for name, field in Build.model_fields.items() if field.is_required()]
+    optional = [*(name for name in Build.model_fields if name not in required), "patch"]
+    table = read_table(source, required, optional, aliases=_BUILD_ALIASES, worksheet=worksheet)
+    chosen, patch = _rows_of_patch(table, choice, "builds")
+    numbers = {name: table.numbers(name) for name in Build.model_fields if name not in ("name", "hero")}
+    numbers |= _stated_rates(table, ["crit_chance"])
+    builds = []
+    for at in chosen:
+        row = table.rows[at]
+        cells = {"name": row["name"], "hero": row["hero"]} | {
+            name: cells[at] for name, cells in numbers.items()
+        }
+        builds.append(validate(Build, _filled(cells), file=table.name, line=row.number))
+    _refuse_repeats(table, chosen, ((build.name, build.hero) for build in builds), "name")
+    return builds, patch
+
+
+def _filled(cells: Mapping[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in cells.items() if value not in (None, "")}
+
+
+def _fault(table: Table, at: int, column: str, reason: str, hint: str | None = None) -> Refused:
+    row = table.rows[at]
+    return invalid(Problem(reason, column, row[column] or None, hint, table.name, row.number))
+
+
+def _rows_of_patch(table: Table, choice: PatchChoice, kind: str) -> tuple[list[int], str | None]:
+    """Patches are text, since 15.10 is not 15.1. A spreadsheet may have written the point as a comma."""
+    if not table.rows:
+        raise refusal(table.name, "has no rows")
+    labels = [row["patch"].replace(",", ".") for row in table.rows]
+    if any(labels) and "" in labels:
+        raise _fault(table, labels.index(""), "patch", "is blank, though other rows name their patch")
+    patch = _chosen_patch(list(dict.fromkeys(labels)), choice, table.name) if any(labels) else choice.patch
+    chosen = [at for at, label in enumerate(labels) if label in (patch, "")]
+    if len(chosen) > _MAX_ROWS[kind]:
+        raise refusal(table.name, f"has more than {_MAX_ROWS[kind]:,} {kind} for one patch")
+    return chosen, patch
+
+
+def _chosen_patch(held: Sequence[str], choice: PatchChoice, file: str) -> str:
+    candidates = [patch for patch in held if patch != choice.other_than and choice.patch in (None, patch)]
+    if len(candidates) > 1:
+        named = re.findall(r"\w+(?:\.\w+)*", choice.query)
+        candidates = [patch for patch in candidates if patch in named]
+    if len(candidates) == 1:
+        return candidates[0]
+    reason = "is not a patch of this table" if choice.patch else "is needed to pick a patch of this table"
+    if choice.other_than and (choice.patch == choice.other_than or list(held) == [choice.other_than]):
+        reason = f"must differ from the patch that is analysed, {choice.other_than}"
+    raise invalid(Problem(reason, choice.option, choice.patch, f"it holds {', '.join(held[:20])}", file))
+
+
+def _counts(table: Table, column: str) -> list[int | None]:
+    numbers = table.numbers(column)
+    for at, number in enumerate(numbers):
+        # `1.000` is a thousand where the point groups digits, and nobody writes one game that way.
+        if re.fullmatch(r"\d{1,3}\.\d{3}", table.rows[at][column]) and number is not None and number < 1000:
+            raise _fault(
+                table, at, column, "could be a decimal or thousands", "remove the thousands separator"
+            )
+        if number is not None and not (number.is_integer() and 0 <= number <= _MAX_COUNT):
+            raise _fault(table, at, column, "must be a count: a whole number from 0")
+    return [None if number is None else int(number) for number in numbers]
+
+
+def _stated_rates(
+    table: Table, names: Sequence[str] = ("win_rate", "pick_rate", "ban_rate")
+) -> dict[str, list[float | None]]:
+    """Shares from 0 to 1. A column of bare numbers that goes above 1 is in percent."""
+    columns = {name: table.numbers(name) for name in names if name in table.columns}
+    bare = [name for name in columns if not any(row[name].endswith("%") for row in table.rows)]
+    in_percent = [name for name in bare if max(filter(None, columns[name]), default=0) > 1]
+    for name, numbers in columns.items():
+        for at, number in enumerate(numbers):
+            if number is None:
+                continue
+            if name in in_percent:
+                numbers[at] = number = number / 100
+            elif number and name in bare and in_percent:
+                reason = f"could be a share or a percentage, since {in_percent[0]} is in percent"
+                raise _fault(table, at, name, reason, "write the percent signs")
+            if not 0 <= number <= 1:
+                raise _fault(table, at, name, "must be from 0% to 100%")
+    if "win_rate" in in_percent:
+        _refuse_mixed_scales(table, columns["win_rate"])
+    return columns
+
+
+def _refuse_mixed_scales(table: Table, win_rates: Sequence[float | None]) -> None:
+    for at, rate in enumerate(win_rates):
+        if rate and rate <= 0.01:
+            reason = "looks like a share, but other rows are in percent"
+            raise _fault(table, at, "win_rate", reason, "write the percent signs")
+
+
+def _rates(
+    table: Table,
+    part: str,
+    wholes: Sequence[int | None],
+    whole_name: str,
+    stated: Sequence[float | None] | None,
+) -> list[float | None]:
+    """From the counts where a row has them, since a stated rate is rounded."""
+    rates = list(stated or [None] * len(wholes))
+    for at, (count, whole) in enumerate(zip(_counts(table, part), wholes, strict=True)):
+        if count is not None and whole is not None and count > whole:
+            raise _fault(table, at, part, f"is more than the row's {whole} {whole_name}")
+        if count is not None and whole:
+            rates[at] = count / whole
+    return rates
+
+
+def _win_rates(
+    table: Table, games: Sequence[int | None], stated: Mapping[str, list[float | None]]
+) -> list[float | None]:
+    if not {"wins", "win_rate"} & set(table.columns):
+        raise invalid(Problem("no such column", "wins", None, "give wins or win_rate", table.name))
+    rates = _rates(table, "wins", games, "games", stated.get("win_rate"))
+    for at, rate in enumerate(rates):
+        if rate is None and games[at]:
+            raise _fault(table, at, "wins" if "wins" in table.columns else "win_rate", "is required")
+    return [rate if count else None for rate, count in zip(rates, games, strict=True)]
+
+
+def _refuse_repeats(table: Table, chosen: Sequence[int], keys: Iterable[object], column: str) -> None:
+    first: dict[object, int] = {}
+    for at, key in zip(chosen, keys, strict=True):
+        if first.setdefault(key, at) != at:
+            reason = f"repeats row {table.rows[first[key]].number}"
+            raise _fault(
+                table, at, column, reason, "keep one row, or tell them apart by a patch or role column"
+            )

@@ -1,0 +1,65 @@
+"""The figures of the `meta` analysis, which its core step computes and its advice step reads."""
+
+from pydantic import ConfigDict
+
+from ledger_events.analysis_parameters import MetaParameters
+from ledger_events.base import Model
+from ledger_projections.analyses.brief import Brief
+from ledger_projections.analyses.meta import heroes
+from ledger_projections.analyses.meta.builds import BuildRanking, build_rankings
+from ledger_projections.analyses.meta.heroes import Counter, HeroStat, PatchDelta, name_key
+
+TOP, CONTESTED = 5, 10
+
+
+class Leader(Model):
+    """One of the top five, with how many opponents it has met often enough to judge."""
+
+    name: str
+    matchups: int
+
+
+class Findings(Model):
+    model_config = ConfigDict(extra="ignore")
+
+    patch: str | None = None
+    before_patch: str | None = None
+    hero_stats: tuple[HeroStat, ...] = ()
+    top_five: tuple[Leader, ...] = ()
+    counters: tuple[Counter, ...] = ()
+    patch_deltas: tuple[PatchDelta, ...] = ()
+    build_rankings: tuple[BuildRanking, ...] = ()
+
+    @property
+    def rated(self) -> list[HeroStat]:
+        return [stat for stat in self.hero_stats if stat.tier != "?"]
+
+    @property
+    def contested(self) -> list[HeroStat]:
+        """Most often picked or banned first."""
+        return sorted((stat for stat in self.hero_stats if stat.presence), key=lambda s: -(s.presence or 0))
+
+    def in_tier(self, *tiers: str) -> list[HeroStat]:
+        return [stat for stat in self.hero_stats if stat.tier in tiers]
+
+    def counters_of(self, hero: HeroStat) -> list[Counter]:
+        return [counter for counter in self.counters if name_key(counter.hero) == name_key(hero.name)]
+
+
+def compute(brief: Brief) -> Findings:
+    rules: MetaParameters = brief.holdings.parameters
+    now, before, matchups, builds = (
+        brief.value(name) or () for name in ("heroes", "before", "matchups", "builds")
+    )
+    stats, pairings = heroes.hero_stats(now, rules), heroes.pairings(matchups, rules)
+    met = [name_key(pairing.hero) for pairing in pairings]
+    top = [stat for stat in stats if stat.tier != "?"][:TOP]
+    return Findings(
+        patch=brief.patch("heroes"),
+        before_patch=brief.patch("before"),
+        hero_stats=tuple(stats),
+        top_five=tuple(Leader(name=stat.label, matchups=met.count(name_key(stat.name))) for stat in top),
+        counters=tuple(pairing for pairing in pairings if pairing.advantage > 0),
+        patch_deltas=tuple(heroes.patch_deltas(before, now, rules)),
+        build_rankings=tuple(build_rankings(builds, rules)),
+    )

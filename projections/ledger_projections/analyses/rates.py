@@ -1,0 +1,47 @@
+"""The statistics of win rates that both analyses use."""
+
+from collections.abc import Sequence
+from math import sqrt
+from statistics import NormalDist
+
+from ledger_events.base import Model
+from ledger_projections.intervals import wilson
+
+DIGITS = 4
+
+
+class Interval(Model):
+    """A Wilson score interval."""
+
+    lower: float
+    upper: float
+    center: float
+    confidence: float
+
+
+def z_of(confidence: float) -> float:
+    return NormalDist().inv_cdf((1 + confidence) / 2)
+
+
+def interval(successes: float, trials: int, confidence: float) -> Interval:
+    lower, upper = wilson(successes, trials, z_of(confidence))
+    lower, upper, center = (round(value, DIGITS) for value in (lower, upper, (lower + upper) / 2))
+    return Interval(lower=lower, upper=upper, center=center, confidence=confidence)
+
+
+def p_value(first: float, first_trials: int, second: float, second_trials: int) -> float:
+    """The two-sided chance that one true rate gives two observed rates so far apart."""
+    pooled = (first * first_trials + second * second_trials) / (first_trials + second_trials)
+    variance = pooled * (1 - pooled) * (1 / first_trials + 1 / second_trials)
+    return 2 * NormalDist().cdf(-abs(first - second) / sqrt(variance)) if variance > 0 else 1.0
+
+
+def beyond_chance(p_values: Sequence[float | None], confidence: float) -> list[bool]:
+    """Holm's method: among twenty tests, one looks real by luck alone. None was not tested."""
+    tested = sorted((p, at) for at, p in enumerate(p_values) if p is not None)
+    real = [False] * len(p_values)
+    for rank, (p, at) in enumerate(tested):
+        if p >= (1 - confidence) / (len(tested) - rank):
+            break
+        real[at] = True
+    return real
