@@ -27,7 +27,8 @@ from ledger_projections.decisions.records import Decision, DecisionList, Due
 from ledger_projections.decisions.scoreboard import Scoreboard
 
 if TYPE_CHECKING:
-    from ledger.commands.decision_import import ImportReceipt
+    from ledger.commands.decision_import import LogImportReceipt
+    from ledger.readers.date_column import DateOrder
     from ledger.readers.source import Source
 
     File = str | os.PathLike[str] | Source
@@ -103,15 +104,20 @@ class Decisions(Namespace):
         return self._engine.write(lambda tx: deciders.postpone(tx, request), **options)
 
     def import_log(
-        self, file: File, *, encoding: str = "utf-8", **options: Unpack[WriteOptions]
-    ) -> ImportReceipt:
+        self,
+        file: File,
+        *,
+        encoding: str = "utf-8",
+        date_order: DateOrder | None = None,
+        **options: Unpack[WriteOptions],
+    ) -> LogImportReceipt:
         """Move a markdown log in as one commit, keeping its ids, order, outcomes and unknown fields."""
         from ledger.commands.decision_import import import_log
         from ledger.readers.decision_log import read_log
         from ledger.readers.source import load_source
 
         source = load_source(file, encoding)
-        log = read_log(source)
+        log = read_log(source, date_order)
         handed_over = self._committed_views(source.name)
         return self._engine.write(lambda tx: import_log(tx, log, handed_over), **options)
 

@@ -9,13 +9,14 @@ import click
 
 from ledger.api.book import Ledger
 from ledger.api.namespace import WriteOptions
-from ledger.cli.options import DAY, FILE, encoding_option, reads, writes
+from ledger.cli.options import DAY, FILE, date_order_option, encoding_option, reads, writes
 from ledger.cli.output import Grid, Output, receipt_line
 from ledger.commands.decisions import CalibrationReceipt, DecisionReceipt
 from ledger.commands.submission import BatchReceipt
 from ledger.errors import Problem, invalid
 from ledger_projections.decisions.records import Decision
 from ledger_projections.decisions.scoreboard import ScoreboardRow
+from ledger_projections.markdown import one_line
 
 _MAX_RESULTS_SHOWN = 20
 
@@ -225,15 +226,17 @@ def scoreboard(book: Ledger, at: str | None) -> Output:
 @click.command("decisions")
 @click.argument("file", type=FILE)
 @encoding_option
+@date_order_option
 @writes
-def import_decisions(book: Ledger, options: WriteOptions, file: str, encoding: str) -> Output:
+def import_decisions(book: Ledger, options: WriteOptions, file: str, **reading: Any) -> Output:
     """Move a markdown decision log in, keeping its ids, order and outcomes.
 
     Example: ledger import decisions tracker/decisions-log.md
     """
-    receipt = book.decisions.import_log(file, encoding=encoding, **options)
+    receipt = book.decisions.import_log(file, **reading, **options)
     what = f"{receipt.decisions} decisions and {receipt.calibrations} outcomes of {receipt.entries} entries"
-    return Output(receipt, lambda: [receipt_line(receipt, what)])
+    warnings = [f"warning: {one_line(warning)}" for warning in receipt.warnings]
+    return Output(receipt, lambda: [*warnings, receipt_line(receipt, what)])
 
 
 @click.command()

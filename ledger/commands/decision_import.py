@@ -1,0 +1,158 @@
+"""Decides the import of a log that was kept by hand: what in it is new."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from ledger.commands import decisions, submission
+from ledger.commands.decision_requests import AppendRequest, CalibrateRequest
+from ledger.commands.transaction import Outcome, Receipt, Transaction, digest
+from ledger.commands.vocabulary import problems_with
+from ledger.errors import Problem, Refused
+from ledger_events.base import Event
+from ledger_events.decisions import DecisionRecorded
+from ledger_projections.decisions import records
+
+_NOT_COMPARED = ("extra", "imported_from")
+
+
+@dataclass(frozen=True)
+class LogEntry:
+    line: int
+    decision_id: str
+    decision: AppendRequest
+    calibration: CalibrateRequest | None
+
+
+@dataclass(frozen=True)
+class Log:
+    """`file` is the path as it was given, and `name` all that an event may store of it."""
+
+    file: str
+    name: str
+    entries: Sequence[LogEntry]
+
+
+@dataclass(frozen=True, kw_only=True)
+class LogImportReceipt(Receipt):
+    """Of the file's `entries`, how many `decisions` and `calibrations` were new."""
+
+    entries: int
+    decisions: int = 0
+    calibrations: int = 0
+    batch: str | None = None
+    warnings: list[str] = field(default_factory=list)
+
+
+def import_log(tx: Transaction, log: Log, handed_over: Sequence[str]) -> Outcome[LogImportReceipt]:
+    """`handed_over` are committed files that become views with this commit."""
+    if repeat := _repeat(tx, log):
+        return Outcome(repeat)
+    run, problems = _Import(tx, log.name), []
+    for entry in log.entries:
+        try:
+            run.take(entry)
+        except Refused as error:
+            problems.append((error.code, submission.placed(error, log.file, entry.line, None)))
+    if problems:
+        raise Refused(problems[0][0], *(problem for _, placed in problems for problem in placed))
+    if tx.key and tx.added and (earlier := tx.history.with_key(tx.actor(), tx.key)):
+        raise tx.key_reused(earlier[0])
+    tx.untracked += handed_over
+    new = sum(isinstance(event.data, DecisionRecorded) for event in tx.added)
+    receipt = LogImportReceipt(
+        status="imported" if tx.added or handed_over else "duplicate",
+        entries=len(log.entries),
+        decisions=new,
+        calibrations=len(tx.added) - new,
+        batch=run.batch if tx.added else None,
+        warnings=run.warnings,
+    )
+    if not tx.added:
+        return Outcome(receipt, f"make {log.name} a view")
+    subject, body = submission.describe(tx, "import")
+    return Outcome(receipt, f"{subject} from {log.name}", body)
+
+
+def _digests(entry: LogEntry) -> tuple[str, str]:
+    decision = digest("import", entry.decision_id, decisions.digest_of(entry.decision))
+    return decision, digest(decision, entry.calibration and decisions.digest_of(entry.calibration))
+
+
+def _repeat(tx: Transaction, log: Log) -> LogImportReceipt | None:
+    """A key that made an import which was then undone must not make it again."""
+    earlier = tx.history.with_key(tx.actor(), tx.key) if tx.key else []
+    asked = {request for entry in log.entries for request in _digests(entry)} if earlier else set()
+    if other := [event for event in earlier if event.request not in asked]:
+        raise tx.key_reused(other[0])
+    if earlier and not any(tx.state.event(event.id) for event in earlier):
+        return LogImportReceipt(**tx.repeat_of(earlier[0]), entries=len(log.entries))
+    return None
+
+
+def _compared(decision: DecisionRecorded) -> dict[str, Any]:
+    return {name: value for name, value in vars(decision).items() if name not in _NOT_COMPARED}
+
+
+class _Import:
+    def __init__(self, tx: Transaction, name: str) -> None:
+        self._tx, self._name = tx, name
+        self.batch = tx.new_batch("decisions")
+        self.warnings: list[str] = []
+
+    def take(self, entry: LogEntry) -> None:
+        tx, (as_decision, as_outcome) = self._tx, _digests(entry)
+        payload = decisions.as_payload(entry.decision, entry.decision_id, self._name)
+        decision = self._known(entry, payload)
+        if decision is None:
+            if self._stays_undone(entry, as_decision, "decision"):
+                return
+            decision = tx.record(payload, request=as_decision, batch=self.batch)
+            # The vocabulary is for new decisions; history is moved in as it was.
+            for problem in problems_with(entry.decision, tx.rules.vocabulary):
+                self._warn(entry, f"kept, though outside the vocabulary: {problem}")
+        if entry.calibration is None or self._stays_undone(entry, as_outcome, "outcome"):
+            return
+        result = decisions.as_calibration(tx, entry.calibration, decision, self._name)
+        if holder := records.calibration_of(tx.state, decision.id):
+            decisions.refuse_other_calibration(holder, result, entry.calibration)
+        else:
+            tx.record(result, request=as_outcome, batch=self.batch)
+
+    def _known(self, entry: LogEntry, payload: DecisionRecorded) -> Event[DecisionRecorded] | None:
+        namesakes = records.candidates(self._tx.state, entry.decision_id)
+        for event in namesakes:
+            if _compared(event.data) == _compared(payload):
+                self._warn_of_extra(entry, event.data, payload)
+                return event
+        for event in namesakes:
+            was, now = _compared(event.data), _compared(payload)
+            if event.batch != self.batch and all(
+                was[n] == now[n] for n in ("timestamp_iso8601", "emitted_by")
+            ):
+                name = next(name for name in now if was[name] != now[name])
+                reason = f"{entry.decision_id} is in the ledger with another {name}, and is never edited"
+                hint = f"change the entry back, or replace it: `ledger undo {event.id}`, then import again"
+                raise Refused("entry_changed", Problem(reason, name, now[name], hint))
+        if namesakes:
+            self._warn(entry, "another decision has this id too; both are kept and listed for review")
+        return None
+
+    def _warn_of_extra(self, entry: LogEntry, held: DecisionRecorded, wanted: DecisionRecorded) -> None:
+        kept = held.extra or {}
+        for name, text in (wanted.extra or {}).items():
+            if name not in kept or (isinstance(kept[name], str) and str(kept[name]).strip() != text):
+                self._warn(entry, f"its {name} was left out, since the decision is recorded already")
+
+    def _stays_undone(self, entry: LogEntry, request: str, what: str) -> bool:
+        """What was picked out of an import stays out. An import that was undone whole may be made again."""
+        state, earlier = self._tx.state, self._tx.history.with_request(request)
+        if any(state.event(event.id) for event in earlier):
+            return False
+        picked_out = any(state.standing_in(event.batch or "") for event in earlier)
+        if picked_out:
+            self._warn(entry, f"this {what} was imported and then undone, so it stays out")
+        return picked_out
+
+    def _warn(self, entry: LogEntry, text: str) -> None:
+        self.warnings.append(f"line {entry.line}, {entry.decision_id}: {text}")

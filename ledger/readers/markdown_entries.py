@@ -1,0 +1,158 @@
+"""Splits a markdown log into entries: a heading, then a list of named fields."""
+
+import re
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from markdown_it import MarkdownIt
+
+from ledger.readers.source import Source, refusal
+from ledger.readers.values import clean_text
+
+MAX_LINE_CHARS = 100_000
+_MAX_NESTING = 20
+_NOTES = "notes"
+
+_BOLD_NAME = re.compile(r"(\*\*|__)([^*]{1,100}?)\s*(?::\s*\1|\1\s*:)\s*(.*)")
+_PLAIN_NAME = re.compile(r"`?(\w[\w \\-]{0,80}?)`?\s*:(?:\s+(.*)|$)")
+_ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])|<br ?/?>")
+_DEEP = re.compile(rf"^(?:[ \t]*(?:>|[-*+][ \t]|\d+[.)][ \t])){{{_MAX_NESTING}}}", re.MULTILINE)
+
+
+@dataclass
+class Field:
+    """`text` and `items` are markdown, with wrapped lines joined. `items` are those of a nested list."""
+
+    name: str
+    line: int
+    text: str
+    items: list[str] = field(default_factory=list)
+
+    @property
+    def key(self) -> str:
+        return field_key(self.name)
+
+    def continue_with(self, text: str) -> None:
+        if self.items:
+            self.items[-1] += f" {text}"
+        else:
+            self.text = f"{self.text} {text}".lstrip()
+
+
+@dataclass
+class Entry:
+    """`heading` is None for fields that stand under no heading."""
+
+    heading: str | None
+    line: int
+    fields: list[Field] = field(default_factory=list)
+
+
+class _Line(NamedTuple):
+    """`depth` counts the lists around it. An `item` starts a list item, and a `paragraph` any other block."""
+
+    kind: Literal["heading", "rule", "item", "paragraph", "wrapped", "code"]
+    text: str
+    number: int
+    depth: int = 0
+
+
+def unescaped(markdown: str) -> str:
+    return _ESCAPE.sub(lambda found: found[1] or "\n", markdown).strip()
+
+
+def field_key(name: str) -> str:
+    return re.sub(r"[\s-]+", "_", name.lower())
+
+
+def read_entries(source: Source, known: Collection[str]) -> list[Entry]:
+    """Each heading or rule starts an entry. A `known` name is a field however it is indented or marked."""
+    entries = [Entry(None, 1)]
+    for line in _lines(source):
+        if line.kind in ("heading", "rule"):
+            entries.append(Entry(unescaped(line.text) or None, line.number))
+        elif named := _field(line, known):
+            entries[-1].fields.append(named)
+        else:
+            _add_text(entries[-1].fields, line)
+    return entries
+
+
+def _field(line: _Line, known: Collection[str]) -> Field | None:
+    if line.kind == "code":
+        return None
+    bold, plain = _BOLD_NAME.fullmatch(line.text), _PLAIN_NAME.fullmatch(line.text)
+    name, text = bold.group(2, 3) if bold else plain.groups("") if plain else ("", "")
+    starts_a_field = line.depth <= 1 and (bold or line.kind == "item")
+    if name and (starts_a_field or field_key(unescaped(name)) in known):
+        return Field(unescaped(name), line.number, text)
+    return None
+
+
+def _add_text(fields: list[Field], line: _Line) -> None:
+    if fields and line.kind == "wrapped":
+        fields[-1].continue_with(line.text)
+    elif fields and line.kind == "item" and (line.depth > 1 or not fields[-1].text):
+        fields[-1].items.append(line.text)
+    elif fields and (fields[-1].name == _NOTES or (line.depth and line.kind != "item")):
+        fields[-1].text += f"<br>{line.text}"
+    else:
+        fields.append(Field(_NOTES, line.number, line.text))
+
+
+def _lines(source: Source) -> Iterator[_Line]:
+    text = clean_text(source.text())
+    _check_limits(source.name, text)
+    # Without these rules, a `---` right under a field, or an indented field, would change its meaning.
+    parser = MarkdownIt("commonmark", {"maxNesting": 10**6}).disable(["lheading", "code", "reference"])
+    parser.disable(["inline", "html_block"])
+    depth, opened = 0, ""
+    for token in parser.parse(_without_comments(text)):
+        first = token.map[0] + 1 if token.map else 0
+        depth += {"list_item_open": 1, "list_item_close": -1}.get(token.type, 0)
+        if depth > _MAX_NESTING:
+            raise refusal(source.name, f"is nested more than {_MAX_NESTING} levels deep", first)
+        if token.type == "hr":
+            yield _Line("rule", "", first)
+        elif token.type == "fence":
+            yield _code(source.name, token.content, first, depth, closed=_is_closed(token.map, token.content))
+        elif token.type == "inline":
+            yield from _paragraph(token.content, first, depth, opened)
+        opened = opened if token.type == "paragraph_open" else token.type
+
+
+def _paragraph(content: str, first: int, depth: int, opened: str) -> Iterator[_Line]:
+    head, *rest = (line.strip() for line in content.split("\n"))
+    if opened == "heading_open":
+        yield _Line("heading", head, first)
+    else:
+        yield _Line("item" if opened == "list_item_open" else "paragraph", head, first, depth)
+    yield from (_Line("wrapped", line, first + n, depth) for n, line in enumerate(rest, 1))
+
+
+def _is_closed(span: list[int] | None, content: str) -> bool:
+    return span is not None and span[1] - span[0] == len(content.splitlines()) + 2
+
+
+def _code(name: str, content: str, first: int, depth: int, *, closed: bool) -> _Line:
+    if not closed:
+        raise refusal(name, "opens a code block that is never closed, and hides what follows", first)
+    return _Line("code", "<br>".join(content.replace("\\", "\\\\").splitlines()), first, depth)
+
+
+def _without_comments(text: str) -> str:
+    """A comment that starts a line is a template or a remark, not an entry. Line numbers are kept."""
+    before, *parts = re.split(r"^ {0,3}<!--", text, flags=re.MULTILINE)
+    kept = [before]
+    for comment, closed, after in (part.partition("-->") for part in parts):
+        kept.append("\n" * comment.count("\n") + after if closed else f"<!--{comment}")
+    return "".join(kept)
+
+
+def _check_limits(name: str, text: str) -> None:
+    for number, line in enumerate(text.splitlines(), 1):
+        if len(line) > MAX_LINE_CHARS:
+            raise refusal(name, f"has a line of more than {MAX_LINE_CHARS} characters", number)
+        if _DEEP.match(line):
+            raise refusal(name, f"is nested more than {_MAX_NESTING} levels deep", number)
