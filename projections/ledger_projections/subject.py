@@ -84,6 +84,10 @@ class Subject:
         """What `ledger show` tells about a display id, if it is one of this subject's."""
         return None
 
+    def names(self, state: State) -> Sequence[str]:
+        """The display ids that have a story even while no event is about them."""
+        return ()
+
     def faults(self, state: State, history: History) -> Sequence[Irregularity]:
         """What no honest use can cause, and makes `ledger verify` fail. The first event is at fault."""
         return ()

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from ledger_events.base import AnyEvent
 from ledger_events.decisions import DecisionCalibrated
-from ledger_projections.decisions import fold, log, records, review, scoreboard
+from ledger_projections.decisions import fold, log, review, scoreboard
 from ledger_projections.history import History
 from ledger_projections.markdown import counted
 from ledger_projections.state import State
@@ -42,23 +42,9 @@ class _Decisions(Subject):
         return [f"{counted(still_open + verified, 'decision')}, {still_open} open"]
 
     def story(self, state: State, history: History, ref: str) -> Story | None:
-        found = records.candidates(state, ref)
-        if len(found) != 1:
-            return None
-        decision = records.describe(state, found[0])
-        calibration = records.calibration_of(state, found[0].id)
-        entry = log.entry(decision.decision_id, found[0].data, calibration.data if calibration else None)
-        postponed = decision.due_on and str(decision.due_on) != decision.will_verify_on
-        notes = {
-            "evidence": decision.evidence,
-            "lesson": decision.lesson,
-            "postponed to": postponed and decision.due_on,
-            "recorded late": decision.recorded_late and decision.recorded_at,
-            "imported from": found[0].data.imported_from,
-        }
-        lines = [line.replace("**", "") for line in entry.splitlines()[1:-2]]
-        lines += [f"- {name}: {value}" for name, value in notes.items() if value]
-        return Story("decision", decision, [lines[0].removeprefix("### "), *lines[1:]])
+        from ledger_projections.decisions.story import story
+
+        return story(state, ref)
 
 
 SUBJECT = _Decisions()

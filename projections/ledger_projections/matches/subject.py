@@ -49,6 +49,9 @@ class _Matches(Subject):
         rated = f"{counted(len(league.duels), 'duel')} of {counted(len(league.ladder.records), 'leader')}"
         return [f"{rated}, {counted(len(unclear_games(league)), 'unclear game')} to review"]
 
+    def names(self, state: State) -> Sequence[str]:
+        return list(_league(state).game_with_id)
+
     def story(self, state: State, history: History, ref: str) -> Story | None:
         from ledger_projections.matches.adjudications import story
 

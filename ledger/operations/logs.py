@@ -1,0 +1,182 @@
+"""`ledger log`: picks entries from the timeline, as a page or as a feed."""
+
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from datetime import UTC, date
+from itertools import groupby, islice
+from typing import Any, Self, TypedDict
+
+from ledger.cache.snapshot import Snapshot
+from ledger.errors import Problem, Refused, did_you_mean, invalid
+from ledger.operations.showing import meaning_of, timeline_of
+from ledger.store import log
+from ledger.validation import validate
+from ledger_events import codec
+from ledger_events.base import Model
+from ledger_events.catalog import SUBJECT_OF_PREFIX, payloads_of
+from ledger_projections.history import Step
+from ledger_projections.lookup import Meaning
+from ledger_projections.timeline import LogEntry, Move, Timeline, moves_in
+
+
+class LogFilters(TypedDict, total=False):
+    """`type` is an event type, or its first word. `id` is whatever `show` takes. Both days are included."""
+
+    actor: str | None
+    type: str | None
+    batch: str | None
+    id: str | None
+    since: date | None
+    until: date | None
+    undone: bool
+
+
+@dataclass(frozen=True)
+class Log:
+    """`commit` is the one that was read. `next_cursor` is None on the last page."""
+
+    entries: list[LogEntry]
+    commit: str
+    next_cursor: str | None
+
+
+@dataclass(frozen=True)
+class FeedEntry(LogEntry):
+    """`data` is the event's. Following again from `resume_after` misses nothing that comes after this."""
+
+    data: dict[str, Any]
+    resume_after: str
+
+
+class _Filters(Model):
+    actor: str | None = None
+    type: str | None = None
+    batch: str | None = None
+    id: str | None = None
+    since: date | None = None
+    until: date | None = None
+    undone: bool = False
+
+
+@dataclass(frozen=True)
+class Selection:
+    """The filters, with their names resolved."""
+
+    filters: _Filters
+    types: tuple[str, ...] = ()
+    names: tuple[Meaning, ...] = ()
+
+    @classmethod
+    def of(cls, snapshot: Snapshot, given: LogFilters, *, known_only: bool = True) -> Self:
+        """A feed may wait for an id that has yet to be issued, so it does not ask for `known_only`."""
+        filters, names = validate(_Filters, given), []
+        if filters.batch is not None:
+            names.append(meaning_of(snapshot, filters.batch, "batch"))
+            if names[0].kind != "batch":
+                hint = "tracker/undo-recipes.md lists the batches"
+                raise Refused("not_found", Problem("is not a batch", "batch", filters.batch, hint))
+        if filters.id is not None:
+            try:
+                names.append(meaning_of(snapshot, filters.id, "id"))
+            except Refused as error:
+                if known_only or error.code != "not_found":
+                    raise
+                names.append(Meaning("ref", filters.id))
+        return cls(filters, () if filters.type is None else _types(filters.type), tuple(names))
+
+    def passes(self, entry: LogEntry) -> bool:
+        wanted, day = self.filters, entry.time.astimezone(UTC).date()
+        return (
+            wanted.actor in (None, entry.actor)
+            and (not self.types or entry.type in self.types)
+            and (wanted.since or day) <= day <= (wanted.until or day)
+            and (not wanted.undone or (entry.action == "recorded" and not entry.stands))
+            and all(n.id in (entry.event_id, entry.batch, entry.commit, *entry.refs) for n in self.names)
+        )
+
+    def candidates(self, timeline: Timeline, from_step: int | None) -> Iterable[Move]:
+        """Newest first, and as few as an index allows, since `passes` has to read each event."""
+        history, name = timeline.history, self.names[-1] if self.names else None
+        if name and name.kind == "commit":
+            return reversed(timeline.moves_by([name.id]))
+        if name:
+            index = {"ref": "refs", "batch": "batches"}.get(name.kind)
+            ids = (history.tables[index].get(name.id) or []) if index else [name.id]
+            return reversed(timeline.moves_of(ids))
+        if self.filters.undone:
+            return reversed(timeline.moves_of(timeline.ever_undone()))
+        moves = timeline.newest_first(from_step)
+        if not self.types:
+            return moves
+        typed = {event_id for each in self.types for event_id in timeline.ids_of_type(each)}
+        return (move for move in moves if move.event_id in typed)
+
+
+def _types(name: str) -> tuple[str, ...]:
+    known = [
+        each.TYPE for subject in dict.fromkeys(SUBJECT_OF_PREFIX.values()) for each in payloads_of(subject)
+    ]
+    if found := tuple(each for each in known if name in (each, each.partition(".")[0])):
+        return found
+    hint = (
+        did_you_mean(name, [*known, *SUBJECT_OF_PREFIX]) or "for a type of decision, use `ledger decisions`"
+    )
+    raise invalid(Problem(f"must be one of {', '.join(known)}, or its first word", "type", name, hint))
+
+
+def page(
+    snapshot: Snapshot, given: LogFilters, after: str | None, limit: int | None, cursor: str | None
+) -> Log:
+    if limit is not None and limit < 1:
+        raise invalid(Problem("must be at least 1", "limit", limit))
+    timeline, wanted = timeline_of(snapshot), Selection.of(snapshot, given)
+    last = None if cursor is None else _position(cursor)
+    if after is None:
+        moves = wanted.candidates(timeline, last and last[0])
+    else:
+        moves = reversed(_moves_after(snapshot, after))
+    unseen = (move for move in moves if last is None or move[:2] < last)
+    found = list(islice(_passing(timeline, wanted, unseen), limit and min(limit, 10**9) + 1))
+    kept = found[:limit]
+    more = f"{kept[-1][0].step}:{kept[-1][0].event_id}" if len(kept) < len(found) else None
+    return Log([entry for _, entry in kept], snapshot.commit, more)
+
+
+def _position(cursor: str) -> tuple[int, str]:
+    if found := re.fullmatch(r"([0-9]{1,9}):(\S+)", cursor):
+        return int(found[1]), found[2]
+    raise invalid(Problem("is not the next_cursor of an earlier reply", "cursor", cursor))
+
+
+def _passing(timeline: Timeline, wanted: Selection, moves: Iterable[Move]) -> Iterator[tuple[Move, LogEntry]]:
+    entries = ((move, timeline.entry(move)) for move in moves)
+    return ((move, entry) for move, entry in entries if wanted.passes(entry))
+
+
+def _moves_after(snapshot: Snapshot, after: str) -> list[Move]:
+    """Oldest first. A rebase brings events again in new commits; only real changes are kept."""
+    history, earlier = snapshot.history, snapshot.archive.tree(after)
+    stands: dict[str, bool] = {}
+    found = []
+    for number, delta in enumerate(log.walk(snapshot.place, snapshot.commit, after), 1):
+        added, removed = ([*map(codec.id_in, paths)] for paths in (delta.added, delta.removed))
+        for move in moves_in(number, Step(delta.commit, added, removed)):
+            stood = stands.get(move.event_id, bool(earlier.files_of(move.event_id)))
+            if move.event_id in history and move.added != stood:
+                stands[move.event_id] = move.added
+                found.append(move)
+    return found
+
+
+def feed(snapshot: Snapshot, wanted: Selection, after: str) -> list[FeedEntry]:
+    timeline, found = timeline_of(snapshot), []
+    entries = (entry for _, entry in _passing(timeline, wanted, _moves_after(snapshot, after)))
+    for commit, together in groupby(entries, key=lambda entry: entry.commit):
+        # Whoever stops part-way through a commit must be sent it again.
+        parent = next(iter(snapshot.history.commit(commit).parents), after)
+        for entry in together:
+            data = codec.as_json(timeline.event(entry.event_id))["data"]
+            found.append(FeedEntry(**vars(entry), data=data, resume_after=parent))
+        found[-1] = replace(found[-1], resume_after=commit)
+    return found

@@ -1,0 +1,69 @@
+"""Where an agent's stated confidence is off by more than chance explains."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from math import ceil, exp, floor, lgamma, log
+from typing import Literal
+
+from ledger_projections.decisions.scoreboard import Tenth
+
+MIN_DECISIONS = 10
+MIN_GAP = 0.05
+FALSE_ALARM_RATE = 0.05
+
+
+@dataclass(frozen=True)
+class Misjudgment:
+    """Of `count` decisions with a confidence from `lower` to `upper`: the mean stated, and the rate seen."""
+
+    lower: float
+    upper: float
+    count: int
+    stated: float
+    observed: float
+    confidence_was: Literal["too high", "too low"]
+
+
+def misjudgments(tenths: Sequence[Tenth]) -> list[Misjudgment]:
+    """The weightiest first. A half of the scale is named only if none of its tenths is."""
+    halves = [[t for t in tenths if t.lower < 0.5], [t for t in tenths if t.lower >= 0.5]]
+    pooled = [[_pooled(half)] if len(half) > 1 else [] for half in halves]
+    # Looking at many bands must not make a well-calibrated agent look off in one of them.
+    looks = sum(band.count >= MIN_DECISIONS for bands in (*halves, *pooled) for band in bands)
+
+    def off(bands: list[Tenth]) -> list[Tenth]:
+        large = (band for band in bands if band.count >= MIN_DECISIONS and _gap(band) >= MIN_GAP)
+        return [band for band in large if 2 * _tail(band) * looks < FALSE_ALARM_RATE]
+
+    found = [band for half, whole in zip(halves, pooled, strict=True) for band in off(half) or off(whole)]
+    return [
+        Misjudgment(
+            b.lower,
+            b.upper,
+            b.count,
+            b.stated,
+            b.observed,
+            "too high" if b.stated > b.observed else "too low",
+        )
+        for b in sorted(found, key=lambda band: -band.count * _gap(band) ** 2)
+    ]
+
+
+def _gap(band: Tenth) -> float:
+    return round(abs(band.stated - band.observed), 4)
+
+
+def _pooled(tenths: list[Tenth]) -> Tenth:
+    count, happened = sum(t.count for t in tenths), sum(t.happened for t in tenths)
+    stated = round(sum(t.stated * t.count for t in tenths) / count, 4)
+    return Tenth(tenths[0].lower, tenths[-1].upper, count, stated, round(happened / count, 4), happened)
+
+
+def _tail(band: Tenth) -> float:
+    """The binomial chance of a count at least this far out, had the stated confidence been right."""
+    n, p = band.count, min(max(band.stated, 1e-9), 1 - 1e-9)
+    counts = range(ceil(band.happened) + 1) if band.observed < p else range(floor(band.happened), n + 1)
+    return sum(
+        exp(lgamma(n + 1) - lgamma(k + 1) - lgamma(n - k + 1) + k * log(p) + (n - k) * log(1 - p))
+        for k in counts
+    )

@@ -1,0 +1,143 @@
+"""The audit log: each time that a commit recorded, undid or restored an event."""
+
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Literal, NamedTuple, cast
+
+from ledger_events.base import AnyEvent, Event
+from ledger_events.decisions import DecisionRecorded
+from ledger_projections.decisions.records import Resolver, recorded_late
+from ledger_projections.history import Commit, History, Step
+from ledger_projections.state import State
+
+Action = Literal["recorded", "undone", "restored"]
+
+
+@dataclass(frozen=True)
+class LogEntry:
+    """`actor` and `time` are those of the action, so for an undo they are the undoer's.
+
+    `stands` says whether the event counts now; if not, `undone_by` and `undone_in` are who took it away
+    and the commit. `reason` is why it was undone or restored.
+    """
+
+    action: Action
+    commit: str
+    time: datetime
+    actor: str
+    event_id: str
+    type: str
+    summary: str
+    batch: str | None
+    refs: tuple[str, ...]
+    imported: bool
+    recorded_late: bool
+    stands: bool
+    undone_by: str | None
+    undone_in: str | None
+    reason: str | None
+
+    def text(self) -> str:
+        """The summary, with what a reviewer must not overlook."""
+        why = f": {self.reason}" if self.reason else ""
+        if self.action != "recorded":
+            return f'{"undo" if self.action == "undone" else "restore"} "{self.summary}"{why}'
+        undone = f"UNDONE by {self.undone_by}{why}" if self.undone_by else "UNDONE"
+        marks = {"imported": self.imported, "recorded late": self.recorded_late, undone: not self.stands}
+        return " ".join([self.summary, *(f"[{mark}]" for mark, applies in marks.items() if applies)])
+
+
+class Move(NamedTuple):
+    """An event coming or going. Moves sort in the order in which they happened."""
+
+    step: int
+    event_id: str
+    added: bool
+    commit: str
+
+
+def moves_in(number: int, step: Step) -> list[Move]:
+    return sorted(
+        Move(number, event_id, added, step.commit)
+        for added, ids in ((True, step.added), (False, step.removed))
+        for event_id in ids
+    )
+
+
+def reason_of(commit: Commit) -> str | None:
+    """What `ledger undo --reason` was given, or what a person wrote into a revert's message."""
+    lines = commit.body.splitlines()
+    if lines and lines[0].startswith("Reason: "):
+        return lines[0].removeprefix("Reason: ")
+    own_subject = [] if commit.subject.startswith(('Revert "', 'Reapply "')) else [commit.subject]
+    written = (line for line in lines if not line.startswith("This reverts commit"))
+    return " ".join(" ".join([*own_subject, *written]).split()) or None
+
+
+@dataclass(frozen=True)
+class Timeline:
+    """Reads an event only when its entry is asked for, so the newest few of many cost little."""
+
+    state: State
+    history: History
+    resolve: Resolver | None = None
+
+    def newest_first(self, from_step: int | None = None) -> Iterator[Move]:
+        for number in range(min(from_step or self.history.length, self.history.length), 0, -1):
+            yield from reversed(moves_in(number, self.history.step(number)))
+
+    def moves_of(self, event_ids: Iterable[str]) -> list[Move]:
+        """Oldest first."""
+        steps = [(step, each) for each in event_ids for step in self.history.tables["moves"].get(each) or ()]
+        commits = {step: self.history.commit_of(step) for step in {step for step, _ in steps}}
+        return sorted(Move(abs(step), event_id, step > 0, commits[step]) for step, event_id in steps)
+
+    def moves_by(self, commits: Collection[str]) -> list[Move]:
+        """Oldest first."""
+        numbers = [int(number) for number, made in self.history.tables["commits"].items() if made in commits]
+        return [move for number in numbers for move in moves_in(number, self.history.step(number))]
+
+    def ever_undone(self) -> list[str]:
+        return [event_id for event_id, steps in self.history.tables["moves"].items() if len(steps) > 1]
+
+    def ids_of_type(self, event_type: str) -> list[str]:
+        return [event_id for event_id, _ in self.history.tables[event_type].items()]
+
+    def event(self, event_id: str) -> AnyEvent:
+        # The tip's tree is at hand; that of the commit that brought the event would have to be read.
+        return self.state.event(event_id) or self.history.event(event_id)
+
+    def entry(self, move: Move) -> LogEntry:
+        history, standing = self.history, self.state.event(move.event_id)
+        event = standing or history.event(move.event_id)
+        undone_in = None if standing else history.undone_by(event.id)
+        undo = history.commit(undone_in) if undone_in else None
+        action: Action
+        if move.added and history.added_by(event.id) == move.commit:
+            action, actor, time, cause = "recorded", event.actor, event.recorded_at, undo
+        else:
+            cause = history.commit(move.commit)
+            action, actor, time = "restored" if move.added else "undone", cause.author, cause.time
+        imported = bool(vars(event.data).get("imported_from")) or event.type.endswith("_imported")
+        return LogEntry(
+            action=action,
+            commit=move.commit,
+            time=time,
+            actor=actor,
+            event_id=event.id,
+            type=event.type,
+            summary=event.data.summary(),
+            batch=event.batch,
+            refs=event.data.refs(),
+            imported=imported,
+            recorded_late=not imported and self._is_late(event),
+            stands=standing is not None,
+            undone_by=undo.author if undo else None,
+            undone_in=undone_in,
+            reason=reason_of(cause) if cause else None,
+        )
+
+    def _is_late(self, event: AnyEvent) -> bool:
+        is_decision = type(event.data) is DecisionRecorded
+        return is_decision and recorded_late(cast(Event[DecisionRecorded], event), self.resolve)
