@@ -1,12 +1,14 @@
 """What the git hooks run: `python -m ledger.hook_runner ACTION [ARGUMENTS]`."""
 
+import os
 import shlex
 import sys
 from contextlib import suppress
 from pathlib import Path
 
+import pygit2
+
 from ledger.errors import Busy, LedgerError
-from ledger.store import intent
 from ledger.store.guard import Breach, judge
 from ledger.store.place import Place, locate
 from ledger.store.reverts import declare_in_message
@@ -41,6 +43,7 @@ def _guard(place: Place, old: str, new: str) -> int:
         breaches,
         "If this left events changed or deleted in your work tree, put them back with:",
         f"  git restore --source={shlex.quote(place.branch)} --staged --worktree -- {events}",
+        "If you rewrote the message of an undo or a revert, keep its Ledger-Undo lines.",
         "If a writer got in just ahead of your command, run it again after that.",
         "To override on purpose: `git -c ledger.guard=off ...`, then `ledger restore --accept`.",
     )
@@ -70,13 +73,19 @@ def _refresh(place: Place, wait_seconds: float, checked_out: str | None = None) 
     return 0
 
 
+def _where_git_is() -> Path:
+    """After `git --git-dir=DIR`, a hook may run in another repository's folder, or in none."""
+    named, around = os.environ.get("GIT_DIR"), pygit2.discover_repository(Path.cwd())
+    return Path(named) if named and not (around and os.path.samefile(named, around)) else Path.cwd()
+
+
 def run(action: str, *arguments: str) -> int:
     if action == "probe":
         from ledger.api.hooks import PROBE_ANSWER
 
         _say(PROBE_ANSWER)
         return REFUSED
-    place = locate(Path.cwd(), receiving=action == "receive")
+    place = locate(_where_git_is(), receiving=action == "receive")
     match action:
         case "guard":
             return _guard(place, *arguments)
@@ -86,7 +95,7 @@ def run(action: str, *arguments: str) -> int:
             declare_in_message(place, Path(arguments[0]))
             return 0
         case "refresh-if-free":
-            return 0 if intent.is_pending(place.repo) else _refresh(place, 0)
+            return _refresh(place, 0)
     return _refresh(place, _REFRESH_WAIT_SECONDS, *arguments)
 
 
@@ -95,4 +104,7 @@ if __name__ == "__main__":
         sys.exit(run(*sys.argv[1:]))
     except LedgerError as error:
         _say(f"git-ledger: {error}", *(f"  hint: {p.hint}" for p in error.problems[:1] if p.hint))
+        sys.exit(REFUSED)
+    except OSError as error:
+        _say(f"git-ledger: {error}")
         sys.exit(REFUSED)

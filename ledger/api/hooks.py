@@ -43,6 +43,8 @@ class Hooks(Namespace):
                 for name in [name for name in _NO_RENAMES if repo.setting(name.lower()) is None]:
                     repo.configure(name, _NO_RENAMES[name])
             self._engine.tidy()
+            with self._engine.writer():
+                self._engine.refresh_views()
             return installer.hooks()
 
     def uninstall(self) -> list[Hook]:

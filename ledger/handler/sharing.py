@@ -8,13 +8,14 @@ from typing import TYPE_CHECKING
 from ledger.errors import Busy, Problem, Refused
 from ledger.handler import integrity
 from ledger.handler.write import RACING_WAIT_SECONDS
-from ledger.store import commits, events, messages
+from ledger.store import commits, events, log, messages
 from ledger.store.checkout import refuse_if_rebasing
 from ledger.store.guard import judge
 from ledger.store.locks import attempts, patience_seconds
 from ledger.store.merge import joined
 from ledger.store.remote import Remote
 from ledger.store.writer import Writer
+from ledger_events.codec import id_in
 
 if TYPE_CHECKING:
     from ledger.handler.engine import Engine
@@ -64,6 +65,7 @@ class Sharing:
 
     def _joined(self, ours: str, theirs: str) -> str:
         place, name = self._place, self._remote.name
+        self._refuse_if_purged(ours, theirs)
         message = messages.compose(f"sync with {name}", (), [("Ledger-Sync", name)])
         both = joined(
             self._writer, ours, theirs, commits.draft(place.repo, self._actor, self._engine.now(), message)
@@ -72,6 +74,24 @@ class Sharing:
             hint = "run `git -c ledger.guard=off pull --no-rebase`, then `ledger restore` and `ledger sync`"
             raise Refused("remote_damaged", *(Problem(f"on {name}, {b}", hint=hint) for b in breaches))
         return both
+
+    def _refuse_if_purged(self, ours: str, theirs: str) -> None:
+        """A merge would hand back to the remote what was rewritten out of its history, such as a secret."""
+        place, repo = self._place, self._place.repo
+        if repo.is_ancestor(theirs, ours) or repo.is_ancestor(ours, theirs):
+            return
+        news = (
+            repo.git("rev-list", f"--grep=^{messages.DROPPED}: ", theirs, f"^{ours}", "--").decode().split()
+        )
+        trailers = (
+            trailer for commit in news for trailer in messages.trailers_in(repo.commit(commit).message)
+        )
+        dropped = set(messages.named_by(messages.DROPPED, trailers))
+        held = log.first_versions(log.walk(place, ours, theirs)) if dropped else {}
+        if purged := sorted(dropped & {*map(id_in, held)}):
+            reason = f"was purged from the history on {self._remote.name}, and this clone still has it"
+            hint = "run `git -c ledger.guard=off pull --rebase`, then `ledger restore --accept`"
+            raise Refused("remote_rewritten", *(Problem(f"event {e} {reason}", hint=hint) for e in purged))
 
     def sync(self, dry_run: bool) -> Synced:
         start = integrity.intact_tip(self._writer)

@@ -6,12 +6,13 @@ from ledger.commands.transaction import Receipt
 from ledger.errors import Busy, Problem, Refused
 from ledger.handler import integrity
 from ledger.handler.engine import Engine
-from ledger.store import commits, events, messages, trees
+from ledger.store import commits, events, log, messages, trees
 from ledger.store.audit import Audit, audit
 from ledger.store.checkout import refuse_if_rebasing
 from ledger.store.merge import joined
 from ledger.store.pack import NewObjects
 from ledger.store.writer import Writer
+from ledger_events.codec import id_in
 
 _MAX_LISTED_IN_BODY = 50
 
@@ -64,14 +65,20 @@ class Restoration:
         if lasting := [breach for breach in audited.breaches if breach.kind != "dropped"]:
             hint = "only a removal can be accepted: run `ledger restore`, then `ledger undo`"
             raise Refused("history_damaged", *(Problem(str(breach), hint=hint) for breach in lasting))
-        if audited.breaches:
-            gone = [events.load(place.repo, path, entry) for path, entry in audited.repairs.items() if entry]
-            trailers = [*messages.naming(messages.UNDO, gone), *messages.about(gone)]
-            draft = self._draft(
-                "accept the removal of events by hand", [*map(str, audited.breaches)], trailers
-            )
+        # This commit removes nothing itself, so it must name each event, and not a batch.
+        trailers = [(messages.UNDO, id_in(breach.path)) for breach in audited.breaches]
+        trailers += [(messages.DROPPED, id_in(path)) for path in self._rewritten_away(audited)]
+        if trailers:
+            found = [*self._noticed, *map(str, audited.breaches)]
+            draft = self._draft("accept the removal of events by hand", list(dict.fromkeys(found)), trailers)
             tip = self._writer.commit(draft, place.repo.commit(tip).tree, [tip], NewObjects())
         return self._finish("accepted", tip, audited, dry_run)
+
+    def _rewritten_away(self, audited: Audit) -> list[str]:
+        """The events that the acknowledged history held, and the branch's never has."""
+        tip, acknowledged = self._seen.tip, self._seen.acknowledged
+        lost = log.walk(self._place, acknowledged, tip) if acknowledged and self._noticed else []
+        return sorted(log.first_versions(lost).keys() - log.first_versions(audited.deltas).keys())
 
     def _draft(self, subject: str, found: list[str], trailers: messages.Trailers) -> commits.Draft:
         message = messages.compose(subject, found[:_MAX_LISTED_IN_BODY], trailers)

@@ -1,7 +1,6 @@
 """`ledger verify`: audits the whole history, trusting no cache and no hook."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 from dataclasses import dataclass
 
 from ledger.api.hooks import Hooks
@@ -17,6 +16,9 @@ from ledger.store.place import Place
 from ledger_projections.catalog import subjects_of
 from ledger_projections.recipes import INCOMPLETE
 from ledger_projections.views import render_all
+
+# Short, since a `pre-push` hook may run this while `ledger sync` holds the lock.
+_VIEWS_WAIT_SECONDS = 10
 
 
 @dataclass(frozen=True)
@@ -61,11 +63,11 @@ def verify(engine: Engine, *, at: str | None, since: str | None, signed: bool) -
     snapshot, standing = Snapshot(place, tip), 0
     if not audited.breaches:
         standing = sum(snapshot.state.counts().values())
-        faults += [
-            *_dangling(snapshot),
-            *_subject_faults(snapshot),
-            *(() if at else _views(engine, snapshot)),
-        ]
+        faults += [*_dangling(snapshot), *_subject_faults(snapshot)]
+        try:
+            faults += [] if at else _views(engine, snapshot)
+        except (Busy, Unusable) as error:
+            notes.append(f"tracker/ was not compared with a rebuild: {error}")
         subjects = subjects_of(snapshot.state.counts()).values()
         notes += [f"under review: {case.text}" for s in subjects for case in s.irregularities(snapshot.state)]
     guard = Hooks(engine).status().guard
@@ -127,7 +129,7 @@ def _subject_faults(snapshot: Snapshot) -> Iterator[Fault]:
 def _views(engine: Engine, snapshot: Snapshot) -> list[Fault]:
     """Views that are merely behind, since no hook ran, are brought up to date first."""
     faults = []
-    with suppress(Busy, Unusable), engine.writer():
+    with engine.writer(_VIEWS_WAIT_SECONDS):
         tip = engine.place.readable_tip()
         current = snapshot if tip == snapshot.commit else Snapshot(engine.place, tip)
         rendered = render_all(current.state, current.history)

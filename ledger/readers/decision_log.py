@@ -30,7 +30,7 @@ _QUOTED = r"""["“„”](?:\\.|[^"“”\\])*["”“]"""
 
 def read_log(source: Source, date_order: DateOrder | None = None) -> Log:
     """Refuses with every entry that cannot be read. Prose between the entries is passed over."""
-    found = [entry for entry in read_entries(source, _KNOWN) if _is_decision(entry)]
+    found = [entry for entry in read_entries(source, _KNOWN, _PARTS) if _is_decision(entry)]
     if not found:
         hint = "an entry starts with a heading such as '### 2026-05-04T08:10:00Z | lineup | coach'"
         raise refusal(source.name, "holds no decision", hint=hint)

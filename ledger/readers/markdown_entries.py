@@ -1,7 +1,7 @@
 """Splits a markdown log into entries: a heading, then a list of named fields."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
@@ -17,6 +17,7 @@ _NOTES = "notes"
 _BOLD_NAME = re.compile(r"(\*\*|__)([^*]{1,100}?)\s*(?::\s*\1|\1\s*:)\s*(.*)")
 _PLAIN_NAME = re.compile(r"`?(\w[\w \\-]{0,80}?)`?\s*:(?:\s+(.*)|$)")
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])|<br ?/?>")
+_LINE_START = re.compile(r"^[-*+# \t\xa0]+", re.MULTILINE)
 _DEEP = re.compile(rf"^(?:[ \t]*(?:>|[-*+][ \t]|\d+[.)][ \t])){{{_MAX_NESTING}}}", re.MULTILINE)
 
 
@@ -66,16 +67,21 @@ def field_key(name: str) -> str:
     return re.sub(r"[\s-]+", "_", name.lower())
 
 
-def read_entries(source: Source, known: Collection[str]) -> list[Entry]:
-    """Each heading or rule starts an entry. A `known` name is a field however it is indented or marked."""
+def read_entries(source: Source, known: Collection[str], parts: Mapping[str, Collection[str]]) -> list[Entry]:
+    """Each heading or rule starts an entry.
+
+    However it is indented or marked, a `known` name is a field, and one of a field's `parts` is not.
+    """
     entries = [Entry(None, 1)]
     for line in _lines(source):
         if line.kind in ("heading", "rule"):
             entries.append(Entry(unescaped(line.text) or None, line.number))
-        elif named := _field(line, known):
-            entries[-1].fields.append(named)
+            continue
+        fields, named = entries[-1].fields, _field(line, known)
+        if named and not (fields and named.key in parts.get(fields[-1].key, ())):
+            fields.append(named)
         else:
-            _add_text(entries[-1].fields, line)
+            _add_text(fields, line)
     return entries
 
 
@@ -102,7 +108,8 @@ def _add_text(fields: list[Field], line: _Line) -> None:
 
 
 def _lines(source: Source) -> Iterator[_Line]:
-    text = clean_text(source.text())
+    # Text pasted from a web page has no-break spaces where markdown needs plain ones.
+    text = _LINE_START.sub(lambda start: start[0].replace("\xa0", " "), clean_text(source.text()))
     _check_limits(source.name, text)
     # Without these rules, a `---` right under a field, or an indented field, would change its meaning.
     parser = MarkdownIt("commonmark", {"maxNesting": 10**6}).disable(["lheading", "code", "reference"])

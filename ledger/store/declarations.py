@@ -20,7 +20,7 @@ def added_by(place: Place, revision: str) -> set[str] | None:
     return {path for changed in changes for path, (was, _) in changed.items() if was is None}
 
 
-def whole_commits_among(paths: set[str], history: list[Delta]) -> set[str]:
+def _whole_commits_among(paths: set[str], history: list[Delta]) -> set[str]:
     """Those of the paths that make up everything that some commit added."""
     return {path for delta in history if paths.issuperset(delta.added) for path in delta.added}
 
@@ -34,7 +34,9 @@ class Declarations:
     def cover(self, path: str, entry: Entry) -> bool:
         """Whether a commit names this event as undone, and the event did not come back after that."""
         event = events.decode(self._place.repo, path, entry)
-        declaring = [at for name in (path, event.id, event.batch) for at in self._named.get(name or "", ())]
+        declaring = [at for name in (path, event.id) for at in self._named.get(name, ())]
+        # An undo of most of a batch names the batch too, and says nothing of the rest.
+        declaring += [at for at in self._named.get(event.batch or "", ()) if path in self._deltas[at].removed]
         return any(not any(self._precedes(at, back) for back in self._additions[path]) for at in declaring)
 
     def _precedes(self, first: int, second: int) -> bool:
@@ -69,7 +71,7 @@ class Declarations:
             if added is None:
                 # It was rebased where no hook had added the trailers.
                 removed = set(delta.removed)
-                whole = whole_commits_among(removed, log.walk(self._place, delta.commit))
+                whole = _whole_commits_among(removed, log.walk(self._place, delta.commit))
                 added = removed if whole == removed else set()
             names |= added & delta.removed.keys()
         return names

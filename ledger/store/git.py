@@ -9,32 +9,24 @@ from ledger.errors import Problem, Unusable
 
 # A hook or a shell may have pointed these at another repository or index.
 _LOCATION = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX", "GIT_NAMESPACE")
+# Editors set these for their own git commands, and hooks inherit them.
+_PATH_MATCHING = tuple(f"GIT_{way}_PATHSPECS" for way in ("LITERAL", "GLOB", "NOGLOB", "ICASE"))
+_NOT_INHERITED = {*_LOCATION, *_PATH_MATCHING}
 _QUIET = {"LC_ALL": "C", "GIT_TERMINAL_PROMPT": "0", "GIT_OPTIONAL_LOCKS": "0", "GIT_NO_REPLACE_OBJECTS": "1"}
 
 
 def environment(extra: Mapping[str, str] | None = None) -> dict[str, str]:
-    inherited = {name: value for name, value in os.environ.items() if name not in _LOCATION}
+    inherited = {name: value for name, value in os.environ.items() if name not in _NOT_INHERITED}
     return {**inherited, **_QUIET, **(extra or {})}
 
 
 def try_git(
-    *arguments: str | Path,
-    cwd: Path,
-    stdin: bytes = b"",
-    env: Mapping[str, str] | None = None,
-    timeout_seconds: float | None = None,
+    *arguments: str | Path, cwd: Path, stdin: bytes = b"", env: Mapping[str, str] | None = None
 ) -> subprocess.CompletedProcess[bytes]:
     """Git never shares our standard streams, which may be carrying MCP."""
     try:
         return subprocess.run(
-            ["git", *arguments],
-            cwd=cwd,
-            input=stdin,
-            env=environment(env),
-            capture_output=True,
-            timeout=timeout_seconds,
-            # Without a terminal, ssh fails instead of asking for a password that nobody will type.
-            start_new_session=timeout_seconds is not None,
+            ["git", *arguments], cwd=cwd, input=stdin, env=environment(env), capture_output=True
         )
     except FileNotFoundError as error:
         if error.filename != "git":

@@ -52,6 +52,11 @@ def twin_of(tree: events.EventTree, path: str) -> str | None:
     return next((other for other, _ in tree.files_of(id_in(path)) if other != path), None)
 
 
+def _as_git_keeps(author: str) -> str:
+    """A rebase makes `Acme Inc` of `Acme Inc.`."""
+    return author.strip(" .,:;\"'\\")
+
+
 class _Move:
     def __init__(self, place: Place, old: str | None, new: str) -> None:
         self._place, self._repo, self._old, self._new = place, place.repo, old, new
@@ -76,15 +81,39 @@ class _Move:
         """Takes a walk of the whole history, which ordinary moves never need."""
         return log.first_versions(log.walk(self._place, self._old)) if self._old else {}
 
+    @cached_property
+    def _whole_history(self) -> list[Delta]:
+        return log.walk(self._place, self._new)
+
     def breaches(self) -> Iterator[Breach]:
-        declared = Declarations(self._place, self._gained if self._changes else [])
+        declared = Declarations(self._place, self._gained)
+        dropped = set()
         for path, (was, now) in self._changes.items():
             if now:
                 yield from self._judge_arrival(path, was, now)
             elif was and self._was_event(path, was) and not declared.cover(path, was):
+                dropped.add(path)
                 yield Breach("dropped", path, self._culprits.get(path))
+        yield from self._judge_passers_by(declared)
         if self._old and not self._repo.is_ancestor(self._old, self._new):
-            yield from self._judge_rewrite(log.walk(self._place, self._old, self._new))
+            yield from self._judge_rewrite(log.walk(self._place, self._old, self._new), dropped)
+
+    def _judge_passers_by(self, declared: Declarations) -> Iterator[Breach]:
+        """Events that the new commits touch and neither tip holds, as when an undo's message is amended."""
+        touched = {path: e for d in reversed(self._gained) for path, e in (d.removed | d.added).items()}
+        undeclared = {
+            path: entry
+            for path, entry in touched.items()
+            if path not in self._changes
+            and not self._tree.files_of(id_in(path))
+            and self._was_event(path, entry)
+            and not declared.cover(path, entry)
+        }
+        ever_declared = Declarations(self._place, self._whole_history if undeclared else [])
+        for path, entry in undeclared.items():
+            if not ever_declared.cover(path, entry):
+                removers = (delta.commit for delta in reversed(self._gained) if path in delta.removed)
+                yield Breach("dropped", path, next(removers, None))
 
     def _was_event(self, path: str, entry: Entry) -> bool:
         return not events.flaw(self._repo, path, entry)
@@ -109,15 +138,15 @@ class _Move:
             self._plain_writes[delta.commit] = bool(messages.named_by(messages.TYPE, trailers))
         return self._plain_writes[delta.commit]
 
-    def _judge_rewrite(self, lost: list[Delta]) -> Iterator[Breach]:
+    def _judge_rewrite(self, lost: list[Delta], dropped: set[str]) -> Iterator[Breach]:
         """What the commits that leave the history knew, the new history must know too."""
         vanished = {
             path: entry
             for delta in lost
             for path, entry in delta.added.items()
-            if path not in self._changes and path not in self._adders
+            if path not in dropped and path not in self._adders
         }
-        still_known = log.first_versions(log.walk(self._place, self._new)) if vanished else {}
+        still_known = log.first_versions(self._whole_history) if vanished else {}
         for path, entry in vanished.items():
             if path not in still_known and self._was_event(path, entry):
                 yield Breach("forgotten", path)
@@ -126,5 +155,5 @@ class _Move:
             rewritten = self._adders.get(path)
             if rewritten and rewritten.added == delta.added and self._is_plain_write(delta):
                 was, now = (self._repo.commit(side.commit).author for side in (delta, rewritten))
-                if was != now and self._is_plain_write(rewritten):
+                if _as_git_keeps(was) != _as_git_keeps(now) and self._is_plain_write(rewritten):
                     yield Breach("reattributed", path, rewritten.commit, f"{now} in place of {was}")

@@ -1,15 +1,26 @@
-"""What a writer is in the middle of, noted first so that the next command can finish or undo it."""
+"""What a writer is in the middle of, noted first so that the next command can finish or undo it.
+
+The file exists for as long as the writers' lock is held, so one without a holder means a death.
+It names no absolute path, since the repository may be moved or copied before anyone recovers.
+"""
 
 import json
+import os
+from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
 
+from ledger.store.checkout import Checkout, checkouts
 from ledger.store.repository import Repository
+from ledger.store.trees import Difference, Entry
 
 
 def _path(repo: Repository) -> Path:
     return repo.private_dir / "intent"
+
+
+def _name(repo: Repository, checkout: Checkout) -> str:
+    return "" if checkout.git_dir == repo.common_dir else checkout.git_dir.name
 
 
 def is_pending(repo: Repository) -> bool:
@@ -17,19 +28,40 @@ def is_pending(repo: Repository) -> bool:
     return _path(repo).exists()
 
 
-def note(repo: Repository, **step: Any) -> None:
+def begin(repo: Repository) -> bool:
+    """False if the last writer left its intent behind."""
+    try:
+        os.close(os.open(_path(repo), os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o666))
+    except FileExistsError:
+        return False
+    return True
+
+
+def note(repo: Repository, checkout: Checkout, changes: Difference) -> None:
+    """These paths are about to change in a work tree and its index."""
     with open(_path(repo), "a", encoding="ascii") as file:
-        file.write("\n" + json.dumps(step, default=str))
+        file.write("\n" + json.dumps([_name(repo, checkout), changes]))
 
 
-def noted(repo: Repository) -> list[dict[str, Any]]:
-    steps = []
+def note_settled(repo: Repository) -> None:
+    """The paths noted so far agree with the branch. What happens to them from now on is the user's doing."""
+    with open(_path(repo), "a", encoding="ascii") as file:
+        file.write("\nsettled")
+
+
+def unsettled(repo: Repository) -> Iterator[tuple[Checkout, Difference]]:
+    present = {_name(repo, checkout): checkout for checkout in checkouts(repo)}
     with suppress(FileNotFoundError):
-        for line in _path(repo).read_bytes().splitlines():
+        for line in _path(repo).read_bytes().rpartition(b"\nsettled")[2].splitlines():
             # A line cut short was never acted on.
             with suppress(ValueError):
-                steps.append(json.loads(line))
-    return steps
+                name, changes = json.loads(line)
+                if name in present:
+                    yield present[name], {path: _entries(*sides) for path, sides in changes.items()}
+
+
+def _entries(was: list[str] | None, now: list[str] | None) -> tuple[Entry | None, Entry | None]:
+    return Entry(*was) if was else None, Entry(*now) if now else None
 
 
 def clear(repo: Repository) -> None:

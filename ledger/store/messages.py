@@ -7,6 +7,8 @@ from collections.abc import Iterable, Sequence
 from ledger_events.base import AnyEvent
 
 UNDO, RESTORE, TYPE = "Ledger-Undo", "Ledger-Restore", "Ledger-Type"
+DROPPED = "Ledger-Dropped"
+"""Names an event that was rewritten out of the history on purpose."""
 Trailers = list[tuple[str, str]]
 
 _MAX_SUBJECT_CHARS = 120

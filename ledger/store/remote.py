@@ -1,14 +1,42 @@
 """Fetches and pushes with the git program, so that credentials and ssh settings work as they do for it."""
 
+import os
+import signal
 import subprocess
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
 
 from ledger.errors import Busy, Problem, Refused, Unusable
-from ledger.store.git import complaint, try_git
+from ledger.store.git import complaint, environment, try_git
 from ledger.store.locks import patience_seconds
 from ledger.store.place import Place
 
 NETWORK_WAIT_SECONDS = 60
 _SETTINGS = ("-c", "gc.auto=0", "-c", "maintenance.auto=false", "-c", "core.fsync=committed")
+
+
+def _run_within(seconds: float, command: Sequence[str], cwd: Path) -> subprocess.CompletedProcess[bytes]:
+    # Without a terminal, ssh fails instead of asking for a password that nobody will type.
+    with subprocess.Popen(
+        command,
+        cwd=cwd,
+        env=environment(),
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        start_new_session=True,
+    ) as process:
+        try:
+            output = process.communicate(timeout=seconds)
+            return subprocess.CompletedProcess(command, process.returncode, *output)
+        except subprocess.TimeoutExpired:
+            return subprocess.CompletedProcess(command, 1, b"", b"no answer in %d seconds" % seconds)
+        finally:
+            # Git removes its lock files on this signal, and its ssh ends with it.
+            if process.returncode is None:
+                with suppress(ProcessLookupError):
+                    os.killpg(process.pid, signal.SIGTERM)
 
 
 class Remote:
@@ -24,10 +52,7 @@ class Remote:
             hint = f"add one with `git remote add {self.name} URL`"
             raise Unusable("no_remote", Problem("this clone has no such remote", "remote", self.name, hint))
         seconds = max(1, patience_seconds(NETWORK_WAIT_SECONDS))
-        try:
-            return try_git(*_SETTINGS, *arguments, cwd=self._place.repo.home, timeout_seconds=seconds)
-        except subprocess.TimeoutExpired:
-            return subprocess.CompletedProcess(arguments, 1, b"", b"no answer in %d seconds" % seconds)
+        return _run_within(seconds, ["git", *_SETTINGS, *arguments], self._place.repo.home)
 
     def _unreachable(self, done: subprocess.CompletedProcess[bytes]) -> Busy:
         hint = "try again with the same --key, or write with --no-push and run `ledger sync` later"
@@ -37,7 +62,8 @@ class Remote:
         """The tip of the remote's branch, if it has one."""
         wanted = f"+{self._place.ref}:{self.tracking}"
         options = ("--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules")
-        done = self._run("fetch", *options, "--", self.name, wanted)
+        # A mirror's own refspec would also overwrite the local branch.
+        done = self._run("fetch", *options, "--refmap=", "--", self.name, wanted)
         if done.returncode == 0:
             return self._place.repo.target(self.tracking)
         if b"couldn't find remote ref" in done.stderr:
@@ -48,6 +74,9 @@ class Remote:
         """Whether the remote has the commit now. False if its branch has moved on from `seen`."""
         done = self._run("push", "--porcelain", "--", self.name, f"{commit}:{self._place.ref}")
         if done.returncode == 0:
+            # A bare clone has no refspec by which git would note this.
+            if self._place.repo.target(self.tracking) != commit:
+                try_git("update-ref", self.tracking, commit, cwd=self._place.repo.home)
             return True
         # Only the remote's branch can say whether a push was refused or its answer was lost.
         theirs = self.fetch()

@@ -21,6 +21,7 @@ _REMEDIES = {
     "refstorage": "reftable is not supported: `git refs migrate --ref-format=files` converts the repository",
     "object format": "SHA-256 is not supported: keep the ledger in a SHA-1 repository of its own",
     "objectformat": "SHA-256 is not supported: keep the ledger in a SHA-1 repository of its own",
+    "unsupported extension": "libgit2 cannot read it: upgrade pygit2, or work in a fresh clone",
 }
 
 

@@ -2,23 +2,28 @@
 
 import os
 import re
+from contextlib import suppress
 from pathlib import Path
 
 from ledger.store import events, log, messages
-from ledger.store.declarations import added_by, whole_commits_among
+from ledger.store.declarations import added_by
 from ledger.store.place import Place
 from ledger.store.trees import Entry
 from ledger_events.base import AnyEvent
+
+# After `git revert -n A B`, git remembers only B. The hook script lists both in this file.
+_REVERTING = "ledger-reverting"
 
 
 def declare_in_message(place: Place, message_file: Path) -> None:
     """Names only what the reverted commits added, never whatever else is staged for deletion."""
     repo, message = place.repo, message_file.read_text(encoding="utf-8", errors="replace")
     removed, restored = _staged(place)
-    reverted = {path for named in messages.reverted_commits(message) for path in added_by(place, named) or ()}
-    # After `git revert -n A B`, git remembers only B.
-    if not reverted.issuperset(removed) and (repo.git_dir / "REVERT_HEAD").exists():
-        reverted |= whole_commits_among(set(removed), log.walk(place, "HEAD"))
+    commits = messages.reverted_commits(message)
+    if (repo.git_dir / "REVERT_HEAD").exists():
+        with suppress(FileNotFoundError):
+            commits += (repo.git_dir / _REVERTING).read_text().split()
+    reverted = {path for commit in set(commits) for path in added_by(place, commit) or ()}
     undone = _events(place, {path: entry for path, entry in removed.items() if path in reverted})
     back = _events(place, restored)
     trailers = [

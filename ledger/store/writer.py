@@ -13,7 +13,7 @@ from pathlib import Path
 
 from ledger.errors import Busy, LedgerError, Problem, Refused
 from ledger.store import intent, trees
-from ledger.store.checkout import SCRATCH, Checkout, checkouts, checkouts_of, refuse_if_rebasing, scratch_path
+from ledger.store.checkout import Checkout, checkouts_of, refuse_if_rebasing, scratch_path
 from ledger.store.commits import Draft, git_user
 from ledger.store.locks import WriterLock, attempts, patience_seconds
 from ledger.store.pack import NewObjects, sync_folder, write_synced
@@ -37,12 +37,19 @@ def writing(place: Place, wait_seconds: float = WRITERS_WAIT_SECONDS) -> Iterato
     lock = WriterLock(place.repo.private_dir / "lock", wait_seconds and patience_seconds(wait_seconds))
     try:
         writer = Writer(place, lock)
-        if intent.is_pending(place.repo):
+        if not intent.begin(place.repo):
             writer.recover(wait_seconds and patience_seconds(GIT_WAIT_SECONDS))
         try:
             yield writer
-        finally:
-            writer.finish()
+        except BaseException as error:
+            # If the disk is still too full for this, the intent stays for the next command.
+            with suppress(LedgerError, OSError):
+                writer.recover(0)
+                # Anything but a refusal may have struck in the middle of a view.
+                if isinstance(error, LedgerError):
+                    writer.finish()
+            raise
+        writer.finish()
     finally:
         lock.close()
 
@@ -56,7 +63,6 @@ class Writer:
         self._repo = place.repo
         self._lock = lock
         self._kept_packs: list[Path] = []
-        self._unsettled = False
 
     def commit(self, draft: Draft, tree: str, parents: Sequence[str], new: NewObjects) -> str:
         """Put a commit and its new objects on disk. No branch has it yet."""
@@ -76,7 +82,6 @@ class Writer:
         folder = self._repo.common_dir / "objects" / "pack"
         # Until a ref reaches the pack, only this file keeps `git gc --prune=now` away from it.
         keep = folder / f"{name}.keep"
-        intent.note(self._repo, locks=[keep])
         self._kept_packs.append(keep)
         self._lock.claim(keep)
         for suffix, content in (("pack", pack), ("idx", index)):
@@ -126,14 +131,14 @@ class Writer:
                     raise _Held(checkout.index)
             changes = trees.difference(repo, repo.tree_of(old), repo.tree_of(new)) if following else {}
             spared = {checkout: self._in_the_way(checkout, changes, spare) for checkout in following}
-            self._unsettled = True
             for checkout in following:
-                intent.note(repo, ref=ref, root=checkout.root, git_dir=checkout.git_dir, changes=changes)
+                intent.note(repo, checkout, changes)
                 edits = {path: now for path, (_, now) in changes.items()}
                 checkout.follow(repo, edits, self.place.events, spared[checkout])
             self._set_refs(refs, new)
-            self._unsettled = False
             with suppress(OSError):
+                if following:
+                    intent.note_settled(repo)
                 self._log_move(ref, old, new, following)
         if old and checkouts_of(repo, ref) != following:
             with suppress(LedgerError, OSError):
@@ -142,10 +147,8 @@ class Writer:
 
     @contextmanager
     def _git_locks(self, files: Sequence[Path]) -> Iterator[None]:
-        locks = [Path(f"{file}.lock") for file in files]
-        intent.note(self._repo, locks=locks)
         with ExitStack() as held:
-            for lock_file in locks:
+            for lock_file in (Path(f"{file}.lock") for file in files):
                 if not self._lock.claim(lock_file):
                     raise _Held(lock_file)
                 held.callback(self._lock.release, lock_file)
@@ -205,37 +208,25 @@ class Writer:
         old, new = place.events_tree(checked_out), place.events_tree(place.tip())
         changes = trees.difference(repo, old, new, place.events)
         for checkout in checkouts_of(repo, place.ref):
-            self._settle(place.ref, checkout, changes, patience_seconds(GIT_WAIT_SECONDS))
+            self._settle(checkout, changes, patience_seconds(GIT_WAIT_SECONDS))
 
     def recover(self, wait_seconds: float) -> None:
         """Free the locks of a write that did not finish, and make its paths agree with the branch."""
-        repo = self._repo
-        self._unsettled = True
-        steps = intent.noted(repo)
-        try:
-            for step in steps:
-                if "changes" in step:
-                    checkout = Checkout(Path(step["root"]), Path(step["git_dir"]))
-                    changes = {
-                        path: (was and Entry(*was), now and Entry(*now))
-                        for path, (was, now) in step["changes"].items()
-                    }
-                    if checkout in checkouts(repo):
-                        self._settle(checkout.head(), checkout, changes, wait_seconds)
-        finally:
-            for step in steps:
-                for lock_file in step.get("locks", ()):
-                    self._lock.release(Path(lock_file))
-        for folder in {repo.private_dir, *(checkout.git_dir for checkout in checkouts(repo))}:
-            for leftover in folder.glob(f"{SCRATCH}*"):
-                leftover.unlink(missing_ok=True)
-        self._unsettled, self.recovered = False, True
-        intent.clear(repo)
+        from ledger.store.leftovers import clear_leftovers
 
-    def _settle(self, head: str, checkout: Checkout, changes: Difference, wait_seconds: float) -> None:
+        try:
+            for checkout, changes in list(intent.unsettled(self._repo)):
+                self._settle(checkout, changes, wait_seconds)
+        finally:
+            clear_leftovers(self._repo, self._lock)
+        intent.note_settled(self._repo)
+        self.recovered = True
+
+    def _settle(self, checkout: Checkout, changes: Difference, wait_seconds: float) -> None:
         repo = self._repo
         for _ in attempts(wait_seconds):
             with suppress(_Held), self._git_locks([checkout.index]):
+                head = checkout.head()
                 tree = repo.tree_of(repo.target(head) if head.startswith("refs/") else head)
                 edits = {path: trees.lookup(repo, tree, path) for path in changes}
                 edited = {path for path, sides in changes.items() if self._was_edited(checkout, path, sides)}
@@ -252,16 +243,12 @@ class Writer:
         return not any(entry and self._repo.read(entry.id).startswith(content) for entry in versions)
 
     def finish(self) -> None:
-        if self._unsettled:
-            # If the disk is still too full for this, the intent stays for the next command.
-            with suppress(LedgerError, OSError):
-                self.recover(0)
-            return
-        for keep in self._kept_packs:
-            self._lock.release(keep)
-        intent.clear(self._repo)
-        if self._kept_packs:
-            with suppress(OSError):
+        """The work is done, so nothing here may fail it; the next command clears up what is left."""
+        with suppress(OSError):
+            for keep in self._kept_packs:
+                self._lock.release(keep)
+            intent.clear(self._repo)
+            if self._kept_packs:
                 repack_if_due(self._repo)
 
 

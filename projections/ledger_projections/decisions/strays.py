@@ -2,22 +2,25 @@
 
 import re
 
+from ledger_projections.decisions import log, records
 from ledger_projections.decisions.subject import SUBJECT
 from ledger_projections.state import State
 
-_BEFORE_HEADING = re.compile(r"^(?=#{1,6} )", re.MULTILINE)
+# A line, and those after it up to a heading or a rule. A code block, as around flagged text, is never split.
+_SECTION = re.compile(
+    r"^(?!---\r?$).+(?:\n(?:```+text\r?\n(?:.*\n)*?```+\r?$|(?!#{1,6} |---\r?$).*))*", re.MULTILINE
+)
 
 
 def stray_text(state: State, edited: str) -> str:
     """The sections of an edited view that no view has. Any other text comes back whole."""
-    known = {section for view in SUBJECT.views(state).values() for section in _sections(view)}
+    # The edited copy may date from before an outcome came in.
+    while_open = (
+        log.entry(records.label(state, event), event.data, None) for event in records.standing(state)
+    )
+    known = {section for text in (*SUBJECT.views(state).values(), *while_open) for section in _sections(text)}
     return "\n\n".join(section for section in _sections(edited) if section not in known)
 
 
 def _sections(text: str) -> list[str]:
-    parts = (
-        part
-        for entry in re.split(r"^---\r?$", text, flags=re.MULTILINE)
-        for part in _BEFORE_HEADING.split(entry)
-    )
-    return ["\n".join(part.strip().splitlines()) for part in parts if part.strip()]
+    return ["\n".join(part.strip().splitlines()) for part in _SECTION.findall(text) if part.strip()]
