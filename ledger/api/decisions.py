@@ -20,6 +20,7 @@ from ledger.commands.decision_requests import (
 from ledger.commands.decisions import DecisionReceipt, FlagReceipt, PostponementReceipt
 from ledger.commands.submission import BatchReceipt, Item
 from ledger.errors import Problem, Refused, invalid
+from ledger.progress import tracked, working
 from ledger.validation import validate
 from ledger_events.decisions import EntryFlagged
 from ledger_projections.decisions import records, scoreboard
@@ -39,7 +40,7 @@ def _items(payloads: list[tuple[Any, int | None]], file: str | None = None) -> l
     if not payloads:
         raise invalid(Problem("there is no payload", file=file))
     items, problems = [], []
-    for number, (payload, line) in enumerate(payloads, 1):
+    for number, (payload, line) in enumerate(tracked(payloads, "Checking payloads"), 1):
         try:
             items.append(Item(parse_payload(payload), file, line))
         except Refused as error:
@@ -66,7 +67,8 @@ class Decisions(Namespace):
         from ledger.readers.source import load_source
 
         source = load_source(file, encoding)
-        documents = read_documents(source)
+        with working("Reading payloads"):
+            documents = read_documents(source)
         name = None if source.name == "-" else source.name
         items = _items([(document.value, document.line) for document in documents], name)
         if len(items) == 1 and not documents[0].listed:

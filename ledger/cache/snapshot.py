@@ -9,6 +9,7 @@ from ledger.cache.archive import GitArchive
 from ledger.cache.database import Part
 from ledger.cache.rules import load_rules
 from ledger.commands.rules import Rules
+from ledger.progress import tracked
 from ledger.store import events, log
 from ledger.store.events import EventTree
 from ledger.store.place import Place
@@ -43,7 +44,7 @@ class Snapshot:
         later = self._events_after(tree, *stamp) if stamp else None
         state = State(Tables(None if later is None else saved), tree.get)
         last = "" if later is None or not stamp else stamp[1]
-        for event in tree if later is None else later:
+        for event in tracked(tree if later is None else later, "Reading events"):
             state.add(event)
             last = event.id
         if saved and later != []:
@@ -66,7 +67,9 @@ class Snapshot:
         stamp = saved.stamp() if saved else None
         later = self._commits_after(stamp[0]) if stamp and stamp[1] == shallow else None
         history = History(Tables(None if later is None else saved), self.archive, shallow)
-        for delta in log.walk(self.place, self.commit) if later is None else later:
+        for delta in tracked(
+            log.walk(self.place, self.commit) if later is None else later, "Reading commits"
+        ):
             added = self._valid_events(delta)
             removed = [id_in(path) for path in delta.removed if id_in(path) in history]
             if added or removed:

@@ -1,38 +1,88 @@
-"""Draws a table to fit the terminal."""
+"""Draws a table to fit the terminal, without ever breaking an id."""
 
 import shutil
 import sys
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import zip_longest
 
-from rich.cells import cell_len
-from rich.console import Console
-from rich.table import Table
-from rich.text import Text
+import click
+from rich.cells import cell_len, chop_cells
 
 from ledger.cli.output import Grid
 from ledger_projections.markdown import one_line
 
-_GAP = 2
-_MIN_WRAPPED_WIDTH = 16
-# Laying out a row in rich takes about a millisecond.
-_MAX_WRAPPED_ROWS = 1000
+_GAP = "  "
+_COMFORTABLE_WIDTH = 30
+
+
+@dataclass
+class _Column:
+    """`width` starts as the least that it needs, and grows towards `natural` if there is room."""
+
+    index: int
+    natural: int
+    width: int
 
 
 def print_grid(grid: Grid) -> None:
-    rows = [["" if cell is None else one_line(str(cell)) for cell in row] for row in grid.rows]
-    widths = [max(map(cell_len, column)) for column in zip(grid.headers, *rows, strict=True)]
-    if not sys.stdout.isatty() or len(rows) > _MAX_WRAPPED_ROWS:
-        for row in [grid.headers, *rows]:
-            cells = (cell + " " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True))
-            print((" " * _GAP).join(cells).rstrip())
-        return
-    table = Table(box=None, pad_edge=False, header_style="bold")
-    needed = _GAP * (len(widths) - 1)
-    for header, width in zip(grid.headers, widths, strict=True):
-        wraps = header in grid.wrap
-        least = min(width, _MIN_WRAPPED_WIDTH) if wraps else width
-        table.add_column(header, no_wrap=not wraps, overflow="fold", min_width=least)
-        needed += least
-    for row in rows:
-        table.add_row(*map(Text, row))
-    # A terminal too narrow for the ids gets long lines rather than clipped ones.
-    Console(width=max(needed, shutil.get_terminal_size().columns)).print(table)
+    on_terminal = sys.stdout.isatty()
+    header, *rows = layout(grid, shutil.get_terminal_size().columns if on_terminal else sys.maxsize)
+    print(click.style(header, bold=True) if on_terminal else header, *rows, sep="\n")
+
+
+def layout(grid: Grid, room: int) -> list[str]:
+    """The header and each row. Columns that do not fit side by side go on indented lines of their own."""
+    cells = [["" if cell is None else one_line(str(cell)).expandtabs(1) for cell in row] for row in grid.rows]
+    rows = [list(grid.headers), *cells]
+    columns = []
+    for index, texts in enumerate(zip(*rows, strict=True)):
+        natural = least = max(map(cell_len, texts))
+        if texts[0] in grid.wrap and room < sys.maxsize:
+            # Text may hold an id, so only a word that is wider than the terminal is broken.
+            longest_word = max(cell_len(word) for text in texts for word in text.split(" "))
+            least = min(natural, max(_COMFORTABLE_WIDTH, longest_word), max(room - len(_GAP), 2))
+        columns.append(_Column(index, natural, least))
+    bands = _bands(columns, room)
+    return ["\n".join(_lines(row, bands)) for row in rows]
+
+
+def _bands(columns: Sequence[_Column], room: int) -> list[list[_Column]]:
+    """Packs the columns into lines, and shares each line's spare room among those that can use it."""
+    bands: list[list[_Column]] = [[]]
+
+    def spare(band: list[_Column]) -> int:
+        gaps = len(band) - (band is bands[0])
+        return room - sum(column.width for column in band) - gaps * len(_GAP)
+
+    for column in columns:
+        if bands[-1] and spare(bands[-1]) < len(_GAP) + column.width:
+            bands.append([])
+        bands[-1].append(column)
+    for band in bands:
+        for place, column in enumerate(sorted(band, key=lambda each: each.natural - each.width)):
+            column.width = min(column.natural, column.width + max(spare(band), 0) // (len(band) - place))
+    return bands
+
+
+def _lines(row: Sequence[str], bands: list[list[_Column]]) -> Iterator[str]:
+    for band in bands:
+        for parts in zip_longest(*(_wrapped(row[each.index], each.width) for each in band), fillvalue=""):
+            padded = (
+                part + " " * (each.width - cell_len(part)) for part, each in zip(parts, band, strict=True)
+            )
+            if line := _GAP.join(padded).rstrip():
+                yield line if band is bands[0] else _GAP + line
+
+
+def _wrapped(text: str, width: int) -> list[str]:
+    """`textwrap` counts characters, where a terminal gives some of them two cells."""
+    if cell_len(text) <= width:
+        return [text]
+    lines: list[str] = []
+    for word in filter(None, text.split(" ")):
+        if lines and cell_len(joined := f"{lines[-1]} {word}") <= width:
+            lines[-1] = joined
+        else:
+            lines += chop_cells(word, width)
+    return lines

@@ -23,6 +23,10 @@ class LazyGroup(click.Group):
             return None
         module, _, name = self._places[cmd_name].partition(":")
         command: click.Command = getattr(import_module(f"ledger.cli.{module}"), name)
+        if ctx.resilient_parsing:
+            from ledger.cli import completion
+
+            completion.add_to(command)
         return command
 
     def resolve_command(

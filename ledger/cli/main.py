@@ -36,6 +36,10 @@ _INTERRUPTED, _PIPE_CLOSED = 130, 141
 @click.version_option(package_name="git-ledger")
 def program() -> None:
     """Keep decisions, calibrations and rulings as immutable events in git."""
+    if os.isatty(2):
+        from ledger.cli.progress import show_progress
+
+        show_progress(click.get_current_context())
 
 
 def main() -> NoReturn:

@@ -10,6 +10,7 @@ from ledger.commands.decision_requests import AppendRequest, Request
 from ledger.commands.decisions import DecisionReceipt
 from ledger.commands.transaction import Outcome, Receipt, Transaction
 from ledger.errors import Problem, Refused
+from ledger.progress import tracked
 from ledger_events.base import AnyEvent
 from ledger_projections.markdown import counted
 
@@ -53,7 +54,7 @@ def submit_many(tx: Transaction, items: Sequence[Item]) -> Outcome[BatchReceipt]
     _refuse_reused_key(tx, items)
     batch = tx.new_batch("submit")
     results, codes, problems = [], [], []
-    for number, item in enumerate(items, 1):
+    for number, item in enumerate(tracked(items, "Recording payloads"), 1):
         try:
             results.append(_decide(tx, item.request, batch).reply)
         except Refused as error:

@@ -16,6 +16,7 @@ from ledger.errors import Busy, LedgerError, Problem, Unusable, file_error
 from ledger.handler import integrity
 from ledger.handler.write import Write
 from ledger.outputs.tracker import trackers
+from ledger.progress import working
 from ledger.store import intent, trees
 from ledger.store.commits import git_user
 from ledger.store.place import Place
@@ -66,7 +67,7 @@ class Engine:
     @contextmanager
     def exclusively(self) -> Iterator[None]:
         """Keeps other threads out of the repository, and words a failure to read or write it."""
-        with self._one_thread:
+        with self._one_thread, working("Working"):
             try:
                 yield
             except OSError as error:

@@ -10,6 +10,7 @@ from ledger.cache.snapshot import Snapshot
 from ledger.commands.transaction import Outcome, ReceiptT, Transaction
 from ledger.errors import Busy, Problem, invalid
 from ledger.handler import integrity
+from ledger.progress import tracked
 from ledger.store import commits, messages, trees
 from ledger.store.locks import attempts, patience_seconds
 from ledger.store.pack import NewObjects
@@ -100,7 +101,7 @@ class Write(Generic[ReceiptT]):
             # The stored bytes come back, which an event of an older version would not encode to.
             path, entry = snapshot.archive.tree(tx.history.added_by(event.id)).files_of(event.id)[0]
             edits[place.events + path] = entry
-        for event in tx.added:
+        for event in tracked(tx.added, "Writing events"):
             edits[place.events + codec.path_of(event)] = Entry(FILE, new.add("blob", _readable_bytes(event)))
         tree = trees.edited(place.repo, place.repo.tree_of(snapshot.commit), edits, new)
         actors = {event.actor for event in tx.added}

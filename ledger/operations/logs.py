@@ -7,6 +7,8 @@ from datetime import UTC, date
 from itertools import groupby, islice
 from typing import Any, Self, TypedDict
 
+from pydantic import Field
+
 from ledger.cache.snapshot import Snapshot
 from ledger.errors import Problem, Refused, did_you_mean, invalid
 from ledger.operations.showing import meaning_of, timeline_of
@@ -49,28 +51,30 @@ class FeedEntry(LogEntry):
     resume_after: str
 
 
-class _Filters(Model):
-    actor: str | None = None
-    type: str | None = None
+class LogRequest(Model):
+    actor: str | None = Field(None, description="Who recorded, undid or restored it.")
+    type: str | None = Field(
+        None, description="An event type such as decision.calibrated, or its first word."
+    )
     batch: str | None = None
-    id: str | None = None
+    id: str | None = Field(None, description="A display id, event id or commit.")
     since: date | None = None
     until: date | None = None
-    undone: bool = False
+    undone: bool = Field(False, description="Only the events that no longer stand.")
 
 
 @dataclass(frozen=True)
 class Selection:
     """The filters, with their names resolved."""
 
-    filters: _Filters
+    filters: LogRequest
     types: tuple[str, ...] = ()
     names: tuple[Meaning, ...] = ()
 
     @classmethod
     def of(cls, snapshot: Snapshot, given: LogFilters, *, known_only: bool = True) -> Self:
         """A feed may wait for an id that has yet to be issued, so it does not ask for `known_only`."""
-        filters, names = validate(_Filters, given), []
+        filters, names = validate(LogRequest, given), []
         if filters.batch is not None:
             names.append(meaning_of(snapshot, filters.batch, "batch"))
             if names[0].kind != "batch":

@@ -1,0 +1,1 @@
+"""`ledger mcp`: a thin front end over `Ledger`, for MCP clients."""
