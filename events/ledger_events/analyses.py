@@ -72,7 +72,10 @@ class InputDigest(Model):
 
 
 class StepResult(Model):
-    """The last attempt at a step. What `output` gave to the report is stored once, in the run."""
+    """The last attempt at a step. What `output` gave to the report is stored once, in the run.
+
+    `command` is the program alone, since an argument of any shape may be a credential.
+    """
 
     name: str
     version: str | None = None

@@ -21,7 +21,7 @@ from ledger_projections.analyses.gates import UNIVERSAL
 
 _OVERVIEW = "analysis.md"
 _BUILT_IN = Path(__file__).parent / "builtin"
-_FRONT_MATTER = re.compile(r"\A(\s*)---[ \t]*(\r?\n.*?)^---[ \t]*\r?$(.*)", re.DOTALL | re.MULTILINE)
+_FRONT_MATTER = re.compile(r"\A(\s*)---[ \t]*(\n.*?)^---[ \t]*$(.*)", re.DOTALL | re.MULTILINE)
 _CONTEXT = ("query", "audience", "language", "degradation", "inputs", "outputs")
 
 
@@ -88,7 +88,7 @@ def load(engine: Engine, wanted: str) -> Analysis:
 
 
 def _front_matter(content: bytes, file: str) -> tuple[dict[str, Any], str]:
-    if not (parts := _FRONT_MATTER.match(Source(file, content).text())):
+    if not (parts := _FRONT_MATTER.match(re.sub(r"\r\n?", "\n", Source(file, content).text()))):
         raise refusal(file, "has no front matter", 1, "start it with ---, name, description, and --- again")
     fields = parse_yaml(parts[1] + parts[2], file)
     if not isinstance(fields, dict):

@@ -18,7 +18,7 @@ from pydantic import JsonValue, field_validator
 from pydantic_core import from_json
 
 from ledger.analysis.folders import Folder
-from ledger.commands.credentials import redact
+from ledger.commands.analyses import without_credentials
 from ledger.errors import Refused
 from ledger.validation import validate
 from ledger_events.base import Model
@@ -107,7 +107,7 @@ class Launcher:
                 raise CommandFailed(f"could not start {command[0]}: {cause}", lasting=True) from None
             if code := self._wait(process, timeout_sec, stdout, stderr):
                 # Redacted first: a credential whose start is cut off cannot be recognised.
-                said = redact(_text(stderr) or _text(stdout)).replace(copy, ".")
+                said = without_credentials(_text(stderr) or _text(stdout)).replace(copy, ".")
                 said = " ".join(said.split())[-_STDERR_SHOWN_CHARS:]
                 raise CommandFailed(f"exited with {code}" + (f": {said}" if said else ""))
             return _text(stdout)
@@ -116,7 +116,7 @@ class Launcher:
         for path, content in self.folder.files.items():
             (target / path).parent.mkdir(parents=True, exist_ok=True)
             (target / path).write_bytes(content)
-            (target / path).chmod(0o700 if content.startswith(b"#!") else 0o600)
+            (target / path).chmod(0o700)
 
     def _wait(self, process: subprocess.Popen[bytes], timeout_sec: float, *outputs: IO[bytes]) -> int:
         deadline = time.monotonic() + timeout_sec
@@ -131,10 +131,21 @@ class Launcher:
                 if self.stop.is_set() or time.monotonic() > deadline:
                     raise CommandFailed(f"timed out after {timeout_sec:g} s", lasting=True)
         except BaseException:
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(process.pid, signal.SIGKILL)
-            process.wait()
+            _kill(process)
             raise
+
+
+def _kill(process: subprocess.Popen[bytes]) -> None:
+    """Its group holds the orphans; its tree holds those that left the group, as `timeout` does."""
+    import psutil  # Not at the top: a commit that looks for hooks imports this module.
+
+    descendants = psutil.Process(process.pid).children(recursive=True) if process.returncode is None else []
+    with suppress(ProcessLookupError, PermissionError):
+        os.killpg(process.pid, signal.SIGKILL)
+    for descendant in descendants:
+        with suppress(psutil.Error):
+            descendant.kill()
+    process.wait()
 
 
 def _text(output: IO[bytes]) -> str:
@@ -143,5 +154,6 @@ def _text(output: IO[bytes]) -> str:
     text = output.read(MAX_OUTPUT_BYTES).decode(errors="replace")
     for name, value in os.environ.items():
         if len(value) >= 8 and not value.isdigit() and _SECRET_NAME.search(name):
-            text = text.replace(value, "[redacted]")
+            for spelling in (value, json.dumps(value)[1:-1]):
+                text = text.replace(spelling, "[redacted]")
     return text

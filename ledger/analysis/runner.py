@@ -118,7 +118,7 @@ class Runner:
         context = self.context(step.name, earlier)
         context |= {"instructions": step.instructions, "attempt": attempt, "failed_gates": complaints}
         known: dict[str, Any] = {"name": step.name, "version": step.version, "attempts": attempt}
-        known["command"] = step.command and shlex.join(step.command)
+        known["command"] = step.command and step.command[0]
         if step.condition and not conditions.holds(step.condition, context):
             return _Done(StepResult(**known, status="skipped"))
         refusal, started = self.hooks.refusal(context), self._engine.clock()

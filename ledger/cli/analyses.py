@@ -1,5 +1,6 @@
 """`ledger analyze`, `ledger analyses` and `ledger knowledge`."""
 
+import signal
 from collections.abc import Iterator, Sequence
 from typing import Any, get_args
 
@@ -67,6 +68,10 @@ def analyze(
         if not file or name in files:
             raise click.BadParameter(f"{pair!r} must be NAME=FILE, once for each name", param_hint="--input")
         files[name] = file
+    for ending in (signal.SIGTERM, signal.SIGHUP):
+        # Steps have sessions of their own, so they would outlive us unless we unwind as for Ctrl-C.
+        if signal.getsignal(ending) == signal.SIG_DFL:
+            signal.signal(ending, signal.default_int_handler)
     sources = {file: load_source(file, encoding) for file in dict.fromkeys(files.values())}
     reply = book.analyses.run(
         query, {name: sources[file] for name, file in files.items()}, **settings, **options

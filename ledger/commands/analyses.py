@@ -19,9 +19,15 @@ from ledger_events.analyses import AnalysisCompleted, Audience, KnowledgeAdded, 
 from ledger_events.base import Event, Model, Number, Text
 from ledger_projections.analyses import knowledge, report
 
-_SECRET_WORDS = r"(?:api[_-]?key|token|secret|password|passwd|authorization)"
-_SECRET_FIELD = re.compile(rf"(?:.*[_-])?{_SECRET_WORDS}", re.IGNORECASE)
-_SECRET_PARAMETER = re.compile(rf"((?:[?&]key|(?:[?&_-]|\b){_SECRET_WORDS})=)[^\s&#'\"]+", re.IGNORECASE)
+_SECRET = r"(?:api[_-]?key|access[_-]?key|private[_-]?key|token|secret|password|passwd|authorization)"
+_SECRET_FIELD = re.compile(rf"{_SECRET}$", re.IGNORECASE)
+# As a quoted field, an option, a parameter or a header. "The secret: ban Rell" is prose, and stays.
+_NAMED_SECRET = re.compile(
+    rf"""({_SECRET}["']\s*[:=]\s*["'])[^"']+"""
+    rf"""|((?:--(?:\w{{1,20}}-)?{_SECRET} +|(?:[?&]key|{_SECRET})="""
+    r"""|(?:api[_-]?key|password|authorization): *)(?:Basic |Bearer )?["']?)[^\s&#"']+""",
+    re.IGNORECASE,
+)
 
 _Typed = Annotated[Text, AfterValidator(lambda text: unicodedata.normalize("NFC", text))]
 _Line = Annotated[_Typed, Field(max_length=1000)]
@@ -120,7 +126,7 @@ def record_run(
 ) -> Outcome[AnalysisReceipt]:
     if earlier := earlier_run(tx, request):
         return Outcome(earlier)
-    run = validate(AnalysisCompleted, _without_credentials(run.model_dump(mode="json")))
+    run = validate(AnalysisCompleted, without_credentials(run.model_dump(mode="json")))
     batch = None
     if wanted.verify_on:
         batch = tx.new_batch(run.analysis)
@@ -135,16 +141,17 @@ def record_run(
     return Outcome(_receipt(event, "recorded"), run.summary(), body)
 
 
-def _without_credentials(value: Any) -> Any:
+def without_credentials(value: Any) -> Any:
+    """Plain values, less what has the shape of a credential or stands under the name of one."""
     if isinstance(value, str):
-        return redact(_SECRET_PARAMETER.sub(r"\1[redacted]", value))
+        return redact(_NAMED_SECRET.sub(r"\1\2[redacted]", value))
     if isinstance(value, list):
-        return list(map(_without_credentials, value))
+        return list(map(without_credentials, value))
     if isinstance(value, dict):
         return {
             redact(name): "[redacted]"
-            if isinstance(item, str) and _SECRET_FIELD.fullmatch(name)
-            else _without_credentials(item)
+            if isinstance(item, str | list | dict) and _SECRET_FIELD.search(name)
+            else without_credentials(item)
             for name, item in value.items()
         }
     return value

@@ -10,7 +10,13 @@ from pydantic_core import PydanticSerializationError, to_json
 
 from ledger.commands.analyses import KnowledgeRequest, RunRequest
 from ledger.errors import Problem, did_you_mean, invalid
-from ledger.readers.analyses_meta import PatchChoice, read_builds, read_heroes, read_matchups
+from ledger.readers.analyses_meta import (
+    PatchChoice,
+    read_builds,
+    read_heroes,
+    read_matchups,
+    refuse_summary_rows,
+)
 from ledger.readers.cells import is_missing
 from ledger.readers.documents import read_document, read_documents
 from ledger.readers.source import Source, load_source, refusal
@@ -86,7 +92,11 @@ def _meta_inputs(given: Mapping[str, Given], request: RunRequest) -> dict[str, I
             else:
                 choice = PatchChoice("--patch", patch, request.before_patch, request.query)
             rows, found = read(given[name].source, choice, request.worksheet)
-            inputs[name] = Input(given[name].digest, rows, found)
+            inputs[name] = Input(
+                given[name].digest,
+                rows,
+                found or (request.before_patch if name == "before" else request.patch),
+            )
             patch = patch or (None if name == "before" else found)
     if {"heroes", "before"} <= set(inputs) and inputs["heroes"].value == inputs["before"].value:
         hint = "give the earlier patch's own table, or add a patch column"
@@ -109,6 +119,7 @@ def _evidence(source: Source, inputs: Sequence[str], date_order: DateOrder | Non
     table = read_table(source, ["source"], optional, aliases=_EVIDENCE_ALIASES)
     if len(table.rows) > _MAX_EVIDENCE_ITEMS:
         raise refusal(source.name, f"has more than {_MAX_EVIDENCE_ITEMS} sources")
+    refuse_summary_rows(table, "source")
     items = []
     for row, day in zip(table.rows, table.dates("date", date_order), strict=True):
         cells: dict[str, Any] = {name: text for name, text in row.cells.items() if not is_missing(text)}

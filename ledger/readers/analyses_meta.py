@@ -1,6 +1,7 @@
 """Reads the tables of the `meta` analysis: heroes, matchups and builds."""
 
 import re
+import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -14,6 +15,7 @@ from ledger_projections.analyses.meta.heroes import Hero, Matchup, name_key
 
 _MAX_COUNT = 10**12
 _MAX_ROWS = {"heroes": 5_000, "matchups": 200_000, "builds": 5_000}
+_SUMMARIES = {"total", "totals", "grandtotal", "sum", "average", "overall", "all", "tổng", "tổngcộng"}
 _HERO = ("hero", "champion", "character", "tướng")
 _ALIASES = {
     "games": ("matches", "picks", "games played", "số trận"),
@@ -82,7 +84,10 @@ def read_matchups(
     matchups = []
     for at in chosen:
         row = table.rows[at]
-        cells = {"hero": row["hero"], "opponent": row["opponent"], "games": games[at], "win_rate": rates[at]}
+        cells = {name: row[name] for name in ("hero", "opponent", "role")} | {
+            "games": games[at],
+            "win_rate": rates[at],
+        }
         if games[at] != 0:
             matchups.append(validate(Matchup, _filled(cells), file=table.name, line=row.number))
     keys = (tuple(name_key(table.rows[at][name]) for name in ("hero", "opponent", "role")) for at in chosen)
@@ -117,14 +122,31 @@ def _fault(table: Table, at: int, column: str, reason: str, hint: str | None = N
     return invalid(Problem(reason, column, row[column] or None, hint, table.name, row.number))
 
 
+def refuse_summary_rows(table: Table, *columns: str) -> None:
+    """A row of totals would be rated as a hero, or counted as a source."""
+    for at, row in enumerate(table.rows):
+        for column in (column for column in columns if row[column]):
+            if not any(map(str.isalnum, row[column])) or name_key(row[column]) in _SUMMARIES:
+                raise _fault(
+                    table, at, column, "looks like a summary or a divider, not a name", "remove the row"
+                )
+
+
 def _rows_of_patch(table: Table, choice: PatchChoice, kind: str) -> tuple[list[int], str | None]:
     """Patches are text, since 15.10 is not 15.1. A spreadsheet may have written the point as a comma."""
     if not table.rows:
         raise refusal(table.name, "has no rows")
-    labels = [row["patch"].replace(",", ".") for row in table.rows]
+    refuse_summary_rows(table, "name", "hero", "opponent")
+    labels = [unicodedata.normalize("NFKC", row["patch"]).replace(",", ".") for row in table.rows]
     if any(labels) and "" in labels:
         raise _fault(table, labels.index(""), "patch", "is blank, though other rows name their patch")
-    patch = _chosen_patch(list(dict.fromkeys(labels)), choice, table.name) if any(labels) else choice.patch
+    numbered = [label[:1].isdigit() for label in labels]
+    if any(numbered) and not all(numbered):
+        like = labels[numbered.index(True)]
+        raise _fault(
+            table, numbered.index(False), "patch", f"is not written like the other patches, as {like} is"
+        )
+    patch = _chosen_patch(list(dict.fromkeys(labels)), choice, table.name) if any(labels) else None
     chosen = [at for at, label in enumerate(labels) if label in (patch, "")]
     if len(chosen) > _MAX_ROWS[kind]:
         raise refusal(table.name, f"has more than {_MAX_ROWS[kind]:,} {kind} for one patch")
@@ -145,15 +167,19 @@ def _chosen_patch(held: Sequence[str], choice: PatchChoice, file: str) -> str:
 
 
 def _counts(table: Table, column: str) -> list[int | None]:
-    numbers = table.numbers(column)
+    """A count is whole, so `1,200` and `1.200` can only be thousands. `2.000` alone could be either."""
+    texts = [row[column] for row in table.rows]
+    grouped = {at for at, text in enumerate(texts) if re.fullmatch(r"[1-9]\d{0,2}([.,]\d{3})+", text)}
+    if grouped and all(re.fullmatch(r"(\d+[.,]000)?", text) for text in texts):
+        raise _fault(table, min(grouped), column, "could be a decimal or thousands", "remove the separator")
+    if grouped and sum(text.isdecimal() or not text for text in texts) + len(grouped) == len(texts):
+        numbers = [float(re.sub("[.,]", "", text)) if text else None for text in texts]
+    else:
+        numbers = table.numbers(column)
     for at, number in enumerate(numbers):
-        # `1.000` is a thousand where the point groups digits, and nobody writes one game that way.
-        if re.fullmatch(r"\d{1,3}\.\d{3}", table.rows[at][column]) and number is not None and number < 1000:
-            raise _fault(
-                table, at, column, "could be a decimal or thousands", "remove the thousands separator"
-            )
-        if number is not None and not (number.is_integer() and 0 <= number <= _MAX_COUNT):
-            raise _fault(table, at, column, "must be a count: a whole number from 0")
+        is_misread = at in grouped and number is not None and number < 1000
+        if is_misread or (number is not None and not (number.is_integer() and 0 <= number <= _MAX_COUNT)):
+            raise _fault(table, at, column, "must be a count: a whole number from 0, without separators")
     return [None if number is None else int(number) for number in numbers]
 
 

@@ -19,9 +19,12 @@ def meta_inputs(**changes):
         "heroes": heroes(),
         "before": heroes("2.9", Frost=435),
         "matchups": [
-            {"hero": name, "opponent": "Frost", "games": 100, "wins": 38} for name in list(WINS)[:5]
+            {"patch": "2.10", "hero": name, "opponent": "Frost", "games": 100, "wins": 38}
+            for name in list(WINS)[:5]
         ],
-        "builds": [{"name": "Glass", "attack_damage": 200, "attack_speed": 1.5, "health": 1800}],
+        "builds": [
+            {"patch": "2.10", "name": "Glass", "attack_damage": 200, "attack_speed": 1.5, "health": 1800}
+        ],
         "evidence": [
             {"source": "Patch notes", "tier": 1, "date": "2026-05-01", "finding": "Anvil hits harder."}
         ],

@@ -6,6 +6,7 @@ from tests.analysis.samples import (
     SOURCES,
     answer,
     heroes,
+    install,
     meta_inputs,
     output,
     python,
@@ -68,9 +69,10 @@ def test_whole_inputs_pass_all_ten_gates_undegraded(book, language):
     ("gate", "changes"),
     [
         ("U1", {"evidence": None}),
-        ("G2", {"matchups": [{"hero": "Anvil", "opponent": "Frost", "games": 100, "wins": 38}]}),
+        ("G2", {"matchups": meta_inputs()["matchups"][:1]}),
         ("G3", {"evidence": [{"source": "Patch notes", "tier": 1}]}),
         ("G3", {"before": None}),
+        ("G3", {"builds": [{"name": "Undated", "attack_damage": 1, "attack_speed": 1, "health": 1}]}),
         ("G4", {"evidence": [*NOTES, {"source": "A forum", "tier": 4, "input": "heroes"}]}),
     ],
 )
@@ -103,7 +105,8 @@ def test_g1_of_meta_fails_alone_when_an_added_step_drops_the_formulas(book):
 )
 def test_a_gate_of_fairness_fails_alone(book, gate, games, changes):
     play(book, games)
-    assert unpassed(fairness(book, **changes)) == {gate: "failed"}
+    reply = fairness(book, **changes)
+    assert (unpassed(reply), reply.degradation_level) == ({gate: "failed"}, 3 if changes else 0)
 
 
 def test_u1_counts_one_source_once(book):
@@ -197,6 +200,11 @@ def test_levels_4_and_2_without_inputs(book):
         )
 
 
+def test_level_4_when_there_is_data_but_no_step_could_use_it(book):
+    install(book, {"a": ["false"]}, inputs=["notes"])
+    assert book.analyses.run("Ready?", {"notes": [1]}, analysis="own").degradation_level == 4
+
+
 def test_level_3_shows_what_is_missing(book):
     reply = meta(book, builds=None)
     assert (reply.degradation_level, reply.build_rankings, unpassed(reply)) == (3, [], {})
@@ -208,6 +216,7 @@ def test_level_3_shows_what_is_missing(book):
     [
         ({"before": heroes("2.9", Anvil=480)}, "Conditional (meta shifting)"),
         ({"before": None}, "Conditional (meta shifting)"),
+        ({"before": heroes("2.9")[1:]}, "Conditional (meta shifting)"),
         ({"heroes": heroes(Anvil=505, Briar=505)}, "Inconclusive"),
         ({"heroes": [{"name": "Anvil", "games": 9, "wins": 9}], "before": None}, "Insufficient Data"),
     ],

@@ -5,12 +5,13 @@ import os
 import subprocess
 import time
 
+import psutil
 import pytest
 
 from ledger import Ledger
 from ledger.errors import Refused
 from tests.analysis.samples import answer, install, meta_inputs, output, python, run_own, step_of, write_page
-from tests.support import BIN, decision
+from tests.support import BIN, decision, run
 
 TOKEN = "ghp_" + "a1" * 18
 
@@ -29,6 +30,25 @@ def log_to(file):
 
 def logged(file):
     return [json.loads(line) for line in file.read_text().splitlines()] if file.exists() else []
+
+
+def hang(file):
+    """Leaves an orphan in its group, and a child in a group of its own."""
+    script = '(sleep 300 & echo $! >> "$0"); timeout 300 sleep 300 & echo $! $$ >> "$0"; wait'
+    return ["sh", "-c", script, str(file)]
+
+
+def wait_until(is_so):
+    deadline = time.monotonic() + 20
+    while not is_so():
+        assert time.monotonic() < deadline
+        time.sleep(0.02)
+
+
+def all_are_dead(file):
+    pids = set(map(int, file.read_text().split()))
+    found = (each.info for each in psutil.process_iter(["pid", "status"]))
+    return all(each["status"] == psutil.STATUS_ZOMBIE for each in found if each["pid"] in pids)
 
 
 def test_a_step_gets_its_context_and_only_the_outputs_that_it_depends_on(book):
@@ -76,16 +96,34 @@ def test_a_bad_step_degrades_the_run(book, command, said):
 
 
 def test_a_hanging_step_is_killed_with_its_children_and_not_retried(book, tmp_path):
-    hang = ["sh", "-c", 'sleep 300 & echo $! > "$0"; wait', str(tmp_path / "pid")]
-    reply = run_own(book, {"hang": {"command": hang, "timeout": 1, "sections": ["findings"]}})
+    reply = run_own(
+        book, {"hang": {"command": hang(tmp_path / "pids"), "timeout": 1, "sections": ["findings"]}}
+    )
     assert (step_of(reply, "hang")["errors"], step_of(reply, "hang")["attempts"]) == (
         ["timed out after 1 s"],
         1,
     )
     assert (reply.degradation_level, reply.verdict) == (4, "Inconclusive")
-    deadline, pid = time.monotonic() + 20, (tmp_path / "pid").read_text().strip()
-    while subprocess.run(["ps", "-o", "stat=", "-p", pid], capture_output=True).stdout.strip(b" \nZ"):
-        assert time.monotonic() < deadline, "the step's child lives on"
+    wait_until(lambda: all_are_dead(tmp_path / "pids"))
+
+
+def test_ending_the_command_ends_its_steps_and_records_nothing(book, here, tmp_path):
+    pids, before = tmp_path / "pids", here.git("rev-parse", "HEAD")
+    install(book, {"hang": hang(pids)})
+    with subprocess.Popen([BIN / "ledger", "analyze", "Ready?", "--analysis=own"], cwd=book.path) as ledger:
+        wait_until(lambda: pids.exists() and len(pids.read_text().split()) == 3)
+        ledger.terminate()
+    wait_until(lambda: all_are_dead(pids))
+    assert here.git("rev-parse", "HEAD") == before
+
+
+def test_no_child_touches_our_input_or_output(book):
+    install(book, {"a": ["sh", "-c", 'grep -q typed && exit 1; echo noise >&2; exec "$@"', "sh", *answer()]})
+    hooks(book, after_step=["echo", "noise"], after_commit=["sh", "-c", "cat; echo noise >&2"])
+    done = run(
+        "sh", "-c", "ledger analyze Ready --analysis own --json; cat >&2", cwd=book.path, input="typed"
+    )
+    assert (json.loads(done.stdout)["verdict"], done.stderr) == ("Yes", "typed")
 
 
 def test_a_degraded_step_is_level_1(book):
@@ -121,15 +159,22 @@ def test_a_step_cannot_grade_itself_through_its_figures(book):
 
 
 def test_credentials_are_removed_from_all_that_is_stored(book, here, monkeypatch):
-    monkeypatch.setenv("MODEL_API_KEY", "plain-looking-value")
-    said = {"url": "https://x.test/?api_key=hunter22", TOKEN: 1}
-    kept = {"password": "hunter22", "input_tokens": 5}
+    monkeypatch.setenv("MODEL_API_KEY", 'plain "looking" välue')
+    said = {"url": "https://x.test/?api_key=hunter22", TOKEN: 1, "advice": "The secret: ban Rell"}
+    kept = {"password": "hunter22", "accessToken": "hunter22", "input_tokens": 5}
     code = f"reply([os.environ['MODEL_API_KEY'], {said!r}], metadata={kept!r})"
-    install(book, {"a": python(code), "b": ["sh", "-c", f"echo {TOKEN} {'x' * 280}; exit 1"]})
+    complaint = '{"api_key": "hunter22"} --auth-token hunter22 Authorization: Basic hunter22'
+    steps = {
+        "a": python(code),
+        "b": ["sh", "-c", f"echo {TOKEN} {'x' * 280}; exit 1"],
+        "c": ["sh", "-c", 'echo "$0"; exit 1', complaint, "-u", "me:hunter22"],
+    }
+    install(book, steps)
     reply = book.analyses.run(f"Ready with {TOKEN}?", analysis="own")
     stored = here.git("log", "-p", "-1")
-    assert step_of(reply, "a")["metadata"] == {"password": "[redacted]", "input_tokens": 5}
-    assert [secret for secret in (TOKEN[-12:], "hunter22", "plain-looking-value") if secret in stored] == []
+    assert step_of(reply, "a")["metadata"] == {**dict.fromkeys(kept, "[redacted]"), "input_tokens": 5}
+    assert [secret for secret in (TOKEN[-12:], "hunter22", "looking") if secret in stored] == []
+    assert "The secret: ban Rell" in stored
 
 
 def test_commands_run_only_while_their_folder_is_as_it_was_trusted(book, tmp_path, capsys):
@@ -150,6 +195,15 @@ def test_commands_run_only_while_their_folder_is_as_it_was_trusted(book, tmp_pat
     book.analyses.distrust("own")
     assert status() == "error"
     assert (tmp_path / "runs").read_text() == "ran\n"
+
+
+def test_a_gate_or_a_hook_that_is_untrusted_or_has_changed_does_not_run(book, tmp_path):
+    log = tmp_path / "log"
+    hooks(book, before_step=log_to(log), after_commit=log_to(log))
+    (book.path / "analyses/hooks/new.sh").write_text("true")
+    install(book, {"a": {"builtin": "evidence"}}, trust=False, gates=[{"id": "x", "command": log_to(log)}])
+    reply = book.analyses.run("Ready?", analysis="own")
+    assert ("not trusted" in reply.gates[-1]["problem"], logged(log)) == (True, [])
 
 
 def test_trust_does_not_travel_with_a_clone_and_a_bare_one_reads_the_branch(book, here, tmp_path):

@@ -7,7 +7,7 @@ from markdown_it import MarkdownIt
 
 from ledger import Ledger
 from ledger.errors import Refused
-from tests.analysis.samples import answer, heroes, install, meta_inputs, tournament
+from tests.analysis.samples import answer, heroes, install, meta_inputs, tournament, unpassed
 from tests.support import PROJECT, shared
 
 ENTRY = {"title": "Rell", "text": "Weak when kited.", "source": "Scrims", "tier": 3}
@@ -35,6 +35,42 @@ def test_meta_on_the_real_champions(here):
     assert str(data) not in here.git("show")
 
 
+@pytest.mark.parametrize(
+    ("query", "lines"),
+    [
+        (
+            "Should we pick Jinx on patch 15.02?",
+            [
+                "- Jinx (won 41% of 17 games) has too few games to rate. [S1]",
+                "- The meta has moved by more than chance: Viktor (picked or banned 68% → 50%). [S1]",
+                "- Give draft priority to Corki and Rell. [S1]",
+                "| A | Corki | bot | 45 | 64.4% | 49.8–76.8% | 33% | 24% |",
+                "| Rell | Nautilus | 5–3 | +12.5 | could be luck |",
+            ],
+        ),
+        ("Tướng nào mạnh ở bản 15.02?", ["- Hãy ưu tiên chọn Corki và Rell. [S1]"]),
+    ],
+)
+def test_a_coach_reads_of_both_real_patches(book, query, lines):
+    data = shared("champions")
+    inputs = {"heroes": data / "by_patch.csv", "matchups": data / "matchups.csv"}
+    reply = book.analyses.run(query, inputs, before_patch="15.01", audience="coach", dry_run=True)
+    assert set(lines) <= set(reply.markdown.splitlines())
+    assert (reply.verdict, unpassed(reply)) == ("Conditional (meta shifting)", {"U1": "failed"})
+    assert {delta["direction"] for delta in reply.patch_deltas} == {"neutral"}
+
+
+@pytest.mark.parametrize(
+    ("query", "changes", "doubt"),
+    [
+        ("Strong on patch 2.1?", {}, "The question names 2.1, but the data is of patch 2.10."),
+        ("Strong?", {"before": heroes("2.11", Frost=435)}, "Patch 2.11 looks later than 2.10."),
+    ],
+)
+def test_a_doubt_about_the_patch_is_the_first_limit(book, query, changes, doubt):
+    assert book.analyses.run(query, meta_inputs(**changes), dry_run=True).limitations[0].startswith(doubt)
+
+
 def test_fairness_on_the_real_league(book, here):
     data = shared("league")
     book.memos.ratify(data / "memo.yaml")
@@ -47,6 +83,9 @@ def test_fairness_on_the_real_league(book, here):
     assert [gate["passed"] for gate in report["quality_gates"]] == [True] * 10
     assert "Hadean" in [signal["name"] for signal in report["signals"] if signal["status"] == "look"]
     assert report["verdict"] == "Fair with conditions"
+    view = here.view(f"analyses/{report['analysis_id']}.md")
+    assert "| wins of I.S.D.F against other factions | 100/235 | 42.6% |" in view
+    assert "| rulings by a player of that game | 0/0 | n/a | n/a | n/a | none to judge |" in view
 
 
 def test_the_example_runs_from_its_folder_once_trusted(here):
@@ -64,11 +103,9 @@ def test_the_example_runs_from_its_folder_once_trusted(here):
 
 def test_a_revert_removes_the_report_and_a_rebuild_runs_nothing(book, here, tmp_path):
     runs = tmp_path / "runs"
-    install(book, {"a": ["sh", "-c", f'echo run >> {runs}; echo noise >&2; exec "$@"', "sh", *answer()]})
-    done = here.ledger("analyze", "Ready?", "--analysis", "own", "--json", input="not for the step")
-    report, views = json.loads(done.stdout), here.views()
-    assert done.stderr == ""
-    here.git("revert", "--no-edit", report["commit"])
+    install(book, {"a": ["sh", "-c", f'echo run >> {runs}; exec "$@"', "sh", *answer()]})
+    report, views = book.analyses.run("Ready?", analysis="own").report, here.views()
+    here.git("revert", "--no-edit", "HEAD")
     assert [path for path in here.views() if path.startswith("analyses/")] == []
     here.git("revert", "--no-edit", "HEAD")
     here.ledger("rebuild")

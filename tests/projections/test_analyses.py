@@ -40,14 +40,14 @@ def test_a_tier_respects_the_interval(wins, games, tier):
 @given(st.integers(1, 5000), st.floats(0, 1))
 def test_no_tier_claims_more_than_its_interval(games, share):
     [stat] = hero_stats([hero(round(share * games), games)], RULES)
-    assert stat.ci.lower <= stat.win_rate <= stat.ci.upper
+    assert stat.ci.lower - 1e-12 <= stat.win_rate <= stat.ci.upper + 1e-12
     assert {"S": stat.ci.lower > 0.5, "C": stat.ci.upper < 0.5}.get(stat.tier, True)
 
 
 def test_a_buff_or_nerf_is_beyond_chance():
     before = [hero(500, 1000, name) for name in "ABC"] + [hero(2, 10, "D")]
     now = [hero(600, 1000, "A"), hero(400, 1000, "B"), hero(520, 1000, "C"), hero(9, 10, "D")]
-    found = {d.name: (d.direction, d.win_rate_change) for d in patch_deltas(before, now, RULES)}
+    found = {d.name: (d.direction, round(d.win_rate_change, 4)) for d in patch_deltas(before, now, RULES)}
     assert found == {"A": ("buff", 0.1), "B": ("nerf", -0.1), "C": ("neutral", 0.02), "D": ("neutral", 0.7)}
 
 
@@ -70,6 +70,22 @@ def test_a_matchup_counts_once_whether_listed_one_way_or_both():
         20,
     )
     assert found[0].beyond_chance
+
+
+@pytest.mark.parametrize(
+    ("wins", "games", "others", "is_real"), [(5, 5, 0, False), (16, 20, 0, True), (16, 20, 9, False)]
+)
+def test_a_counter_is_beyond_chance_only_if_it_stands_out_among_the_pairs(wins, games, others, is_real):
+    even = [Matchup(hero="Briar", opponent=f"h{n}", games=20, win_rate=0.5) for n in range(others)]
+    found = pairings(
+        [Matchup(hero="Briar", opponent="Anvil", games=games, win_rate=wins / games), *even], RULES
+    )
+    assert [each.counter for each in found if each.beyond_chance] == ["Briar"] * is_real
+
+
+def test_a_shift_in_picks_is_seen_without_a_total_of_games():
+    before, now = ([Hero(name="A", games=n, win_rate=0.5, pick_rate=n / 1000)] for n in (100, 300))
+    assert patch_deltas(before, now, RULES)[0].presence_shifted
 
 
 def test_builds_are_ranked_against_the_reference_target():

@@ -52,6 +52,9 @@ def test_a_patch_is_text(options):
         ("heroes", TWO, {"patch": "15.1", "before_patch": "15.1"}, "--patch", None),
         ("heroes", TWO + ",Vi,5,1\n", {"patch": "15.1"}, "patch", 4),
         ("heroes", "name,games,wins\nRell,5,1\n", {"before_patch": "15.1"}, None, None),
+        ("heroes", TWO + "n/a,Vi,5,1\n", {"patch": "15.1"}, "patch", 4),
+        ("heroes", "name,games,wins\nRell,5,1\nTotal:,5,1\n", {}, "name", 3),
+        ("evidence", "source,tier\nNotes,1\n```\n", {}, "source", 3),
         ("heroes", "name,games,wins\nRell,5,6\n", {}, "wins", 2),
         ("heroes", "name,games,wins\nRell,5,\n", {}, "wins", 2),
         ("heroes", "name,games,wins\nRell,-5,0\n", {}, "games", 2),
@@ -74,6 +77,12 @@ def test_what_could_be_misread_is_refused(name, text, options, field, line):
     with pytest.raises(Refused) as refused:
         read(name, text, **options)
     assert (refused.value.problems[0].field, refused.value.problems[0].line) == (field, line)
+
+
+@pytest.mark.parametrize("games", ["1,200", "1.200", "1200"])
+def test_a_count_may_have_its_thousands_marked(games):
+    found = read("heroes", f"patch;name;games;wins\n１５.1;Rell;{games};600\n15.1;Vi;40;20\n")["heroes"].value
+    assert [(hero.games, hero.win_rate) for hero in found] == [(1200, 0.5), (40, 0.5)]
 
 
 def test_evidence_as_typed_in_a_spreadsheet():

@@ -10,6 +10,15 @@ from ledger_events.base import Model, Text
 from ledger_projections.analyses.draft import Contribution
 from ledger_projections.analyses.language import Voice
 
+_INPUT_NAMES = {
+    "heroes": ("the heroes' records", "thành tích của các tướng"),
+    "before": ("the earlier patch", "số liệu bản trước"),
+    "matchups": ("matchups", "số liệu đối đầu"),
+    "builds": ("builds", "lối lên đồ"),
+    "tournament": ("the tournament's description", "bản mô tả giải đấu"),
+    "evidence": ("your sources", "các nguồn của bạn"),
+}
+
 
 class EvidenceItem(Model):
     """A source that the caller found. `inputs` names the inputs whose data came from it."""
@@ -56,6 +65,9 @@ class Brief:
 
     def value(self, name: str) -> Any:
         return self.inputs[name].value if name in self.inputs else None
+
+    def input_name(self, name: str) -> str:
+        return self.say(*_INPUT_NAMES.get(name, (name, name)))
 
     def patch(self, name: str) -> str | None:
         return self.inputs[name].patch if name in self.inputs else None

@@ -58,13 +58,14 @@ def _enough_sources(draft: Draft) -> Failure | None:
     counted = counted_sources(draft.sources)
     count, authoritative = len(counted), sum(map(_is_authoritative, counted))
     problem = draft.say(
-        f"the report has {count} of the {MIN_SOURCES} sources it needs, and {authoritative} authoritative"
+        f"the report has {count} of the {MIN_SOURCES} sources it needs, {authoritative or 'none'} of them "
+        "authoritative"
         if count < MIN_SOURCES
         else f"none of the {count} sources is authoritative",
         f"báo cáo có {count} nguồn (cần {MIN_SOURCES}), trong đó {authoritative} nguồn có thẩm quyền",
     )
     hint = draft.say(
-        "add some of tier 1 or 2 with --evidence", "hãy thêm nguồn hạng 1 hoặc 2 bằng --evidence"
+        "name sources of tier 1 or 2 with --evidence", "hãy nêu nguồn hạng 1 hoặc 2 bằng --evidence"
     )
     return _by_authors(draft, f"{problem}; {hint}", (item.id for item in counted))
 

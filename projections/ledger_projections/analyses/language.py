@@ -10,28 +10,14 @@ from ledger_events.analyses import Language
 _WORD = re.compile(r"\d+(?:\.\d+)+|[^\W_]+")
 # The marks of Vietnamese that French or Spanish names do not bring along, decomposed.
 _VIETNAMESE_MARK = re.compile("[đ\u031b\u0309\u0323]|[aeo][\u0302\u0306]|[aiouy][\u0300\u0301]|[eiuy]\u0303")
-_VIETNAMESE = (
-    "nao manh khong tuong giai dau cong bang nhat cua trong nay nhung duoc cho voi gi phien co la va"
-)
+_VIETNAMESE_FILLER = "nao khong cua trong nay nhung duoc cho voi co la va"
+_VIETNAMESE = _VIETNAMESE_FILLER + " manh tuong giai dau cong bang nhat gi phien"
 _ENGLISH = (
     "a about an and any are as at be by can did do does for from has have how i if in is it its me my not of "
     "on or our should than that the their there this to us was we were what when which who why will with you"
 )
 _VIETNAMESE_WORDS, _ENGLISH_WORDS = frozenset(_VIETNAMESE.split()), frozenset(_ENGLISH.split())
-_FILLER = _ENGLISH_WORDS | {
-    "nao",
-    "khong",
-    "cua",
-    "trong",
-    "nay",
-    "nhung",
-    "duoc",
-    "cho",
-    "voi",
-    "co",
-    "la",
-    "va",
-}
+_FILLER = _ENGLISH_WORDS.union(_VIETNAMESE_FILLER.split())
 
 
 def language_of(text: str) -> Language | None:
@@ -80,6 +66,9 @@ class Voice:
     def points(self, change: float | None) -> str:
         """A change of a rate, in percentage points."""
         return "n/a" if change is None else self.number(100 * change, 1, "+")
+
+    def shift(self, before: float | None, now: float | None) -> str | None:
+        return None if before is None or now is None else f"{self.percent(before)} → {self.percent(now)}"
 
     def span(self, lower: float, upper: float) -> str:
         return f"{self.number(100 * lower, 1)}–{self.percent(upper, 1)}"

@@ -25,7 +25,7 @@ def degradation(
     has_data = brief.inputs or brief.holdings.sources or "step" in origins
     if finished and not has_data and from_knowledge:
         return 2
-    if finished and not (has_data or answered):
+    if finished and not ((has_data or answered) and statuses & {"success", "degraded"}):
         return 4
     if brief.missing or has_gaps or "error" in statuses:
         return 3
@@ -58,7 +58,8 @@ def limitations(
     gates: Sequence[GateResult],
     rejected: str | None,
 ) -> tuple[str, ...]:
-    return tuple(dict.fromkeys([*draft.limitations, *_troubles(brief, results, gates, rejected)]))
+    """What went wrong in this run comes before the standing cautions."""
+    return tuple(dict.fromkeys([*_troubles(brief, results, gates, rejected), *draft.limitations]))
 
 
 def _troubles(
@@ -66,7 +67,7 @@ def _troubles(
 ) -> Iterator[str]:
     say = brief.say
     if brief.missing:
-        yield f"{UNAVAILABLE}: {say.listed(brief.missing)}."
+        yield f"{UNAVAILABLE}: {say.listed(map(brief.input_name, brief.missing))}."
     for result in results:
         said = "; ".join(result.errors).rstrip(".") or say("it gave no reason", "không nêu lý do")
         if result.status == "error":
@@ -75,7 +76,8 @@ def _troubles(
             yield say(f"Step {result.name} was degraded: {said}.", f"Bước {result.name} bị suy giảm: {said}.")
     for gate in gates:
         if gate.status == "failed":
-            yield say(f"Gate {gate.id} failed: {gate.problem}.", f"Cổng {gate.id} không đạt: {gate.problem}.")
+            problem = (gate.problem or "").rstrip(".")
+            yield say(f"Gate {gate.id} failed: {problem}.", f"Cổng {gate.id} không đạt: {problem}.")
     if rejected:
         yield say(
             f'The verdict "{rejected}" is not one that this analysis declares, so it is {INCONCLUSIVE}.',

@@ -3,30 +3,34 @@
 from collections.abc import Sequence
 from math import sqrt
 from statistics import NormalDist
+from typing import Annotated
+
+from pydantic import PlainSerializer
 
 from ledger_events.base import Model
 from ledger_projections.intervals import wilson
 
-DIGITS = 4
+# Rounded only when stored: 100 of 235, rounded twice, would be shown as 42.5%.
+Figure = Annotated[float, PlainSerializer(lambda value: round(value, 4) + 0.0, when_used="json")]
 
 
 class Interval(Model):
     """A Wilson score interval."""
 
-    lower: float
-    upper: float
-    center: float
+    lower: Figure
+    upper: Figure
+    center: Figure
     confidence: float
 
 
-def z_of(confidence: float) -> float:
-    return NormalDist().inv_cdf((1 + confidence) / 2)
-
-
 def interval(successes: float, trials: int, confidence: float) -> Interval:
-    lower, upper = wilson(successes, trials, z_of(confidence))
-    lower, upper, center = (round(value, DIGITS) for value in (lower, upper, (lower + upper) / 2))
-    return Interval(lower=lower, upper=upper, center=center, confidence=confidence)
+    lower, upper = wilson(successes, trials, NormalDist().inv_cdf((1 + confidence) / 2))
+    return Interval(lower=lower, upper=upper, center=(lower + upper) / 2, confidence=confidence)
+
+
+def p_value_of_even(wins: float, games: int) -> float:
+    """The two-sided chance of so lopsided a record in an even contest, corrected for continuity."""
+    return 2 * NormalDist().cdf(-max(0, abs(2 * wins - games) - 1) / sqrt(games))
 
 
 def p_value(first: float, first_trials: int, second: float, second_trials: int) -> float:

@@ -102,7 +102,7 @@ def _section(section: Section, run: AnalysisCompleted, say: Voice) -> Iterator[s
         yield "\n".join(f"- {block(text)}" for text in run.limitations) or say("None stated.", "Không nêu.")
     if section.id == VERDICT:
         word = _word(run.verdict, say)
-        yield f"**{inline(word)}**" + ("" if word == run.verdict else f" ({inline(run.verdict)})")
+        yield f"**{inline(word)}**" + ("" if word == run.verdict else f" · {inline(run.verdict)}")
     if section.unavailable:
         yield f"**{UNAVAILABLE}**: {inline(section.unavailable)}"
     yield "\n".join(map(_claim, section.claims))

@@ -18,9 +18,10 @@ def requirements(
     brief: Brief, subject: str | None = None, timeframe: str | None = None, assumptions: Sequence[str] = ()
 ) -> Contribution:
     say = brief.say
-    scope = say.listed(brief.inputs) or say("no input was given", "không có dữ liệu đầu vào")
+    scope = say.listed(map(brief.input_name, brief.inputs)) or say("none", "không có")
     questions = [
-        say(f"Can you supply {name}?", f"Bạn có thể cung cấp {name} không?") for name in brief.missing
+        say(f"Can you supply {name}?", f"Bạn có thể cung cấp {name} không?")
+        for name in map(brief.input_name, brief.missing)
     ]
     found: dict[str, Any] = {
         "object": subject or brief.query,
@@ -33,7 +34,7 @@ def requirements(
     }
     when = timeframe or say("not stated", "không được nêu")
     notes = [
-        say(f"Timeframe: {when}. The inputs: {scope}.", f"Thời gian: {when}. Dữ liệu đầu vào: {scope}."),
+        say(f"Timeframe: {when}. Inputs: {scope}.", f"Thời gian: {when}. Dữ liệu đầu vào: {scope}."),
         assumptions and f"{say('Assumed', 'Giả định')}: {' '.join(assumptions)}",
         questions and f"{say('Open questions', 'Câu hỏi còn mở')}: {' '.join(questions)}",
     ]
@@ -74,7 +75,7 @@ def _files(brief: Brief, described: set[str]) -> Iterator[Evidence]:
             by_content.setdefault(given.digest.sha256, []).append(given)
     for sha256, same in by_content.items():
         names = tuple(given.digest.name for given in same)
-        listed = brief.say.listed(names)
+        listed = brief.say.listed(map(brief.input_name, names))
         yield Evidence(
             id="S",
             source=f"{same[0].digest.file or names[0]} (sha256 {sha256[:8]})",
@@ -152,6 +153,8 @@ def advice(
         "scenarios": (say("Scenarios", "Các kịch bản"), [claim for claim, _ in scenarios]),
     }
     nothing = (say("The data shows none.", "Dữ liệu không cho thấy điều gì."),)
+    if verdict == INSUFFICIENT_DATA:
+        nothing = (say("There is too little data to say.", "Chưa đủ dữ liệu để nhận định."),)
     sections = tuple(
         Section(id=name, title=title, claims=tuple(claims), notes=() if claims else nothing)
         for name, (title, claims) in parts.items()
@@ -165,7 +168,9 @@ def advice(
     return Contribution(sections=sections, figures=figures, verdict=verdict, limitations=tuple(limitations))
 
 
-def unavailable(brief: Brief, section_id: str, title: str, option: str) -> Section:
+def unavailable(brief: Brief, section_id: str, title: str, missing: str) -> Section:
     """The section of an input that was not given."""
-    reason = brief.say(f"give it with --{option}.", f"hãy cung cấp bằng --{option}.")
+    name = brief.input_name(missing)
+    option = "--before / --before-patch" if missing == "before" else f"--{missing}"
+    reason = brief.say(f"give {name} with {option}.", f"hãy cung cấp {name} bằng {option}.")
     return Section(id=section_id, title=title, unavailable=reason)

@@ -14,8 +14,9 @@ from ledger_projections.analyses.draft import Contribution
 from ledger_projections.analyses.fairness.core import signal_name
 from ledger_projections.analyses.fairness.scorecard import Scorecard
 from ledger_projections.analyses.fairness.signals import MATCHES, Signal
+from ledger_projections.analyses.report import UNAVAILABLE
 
-_FIRST_FIXES = 3
+_FIRST_FIXES, _MATCHES_SHOWN = 3, 5
 _WHERE_TO_LOOK = {
     "side": (
         "Check how the first side is chosen: the host or the favourite may simply be written first. If "
@@ -56,7 +57,7 @@ def advice(brief: Brief) -> Contribution:
     return steps.advice(
         brief,
         verdict,
-        chain=[*_score_in_words(brief, card), *_signals_in_words(brief, found.signals, raised)],
+        chain=[*_score_in_words(brief, card), *_signals_in_words(brief, found.signals)],
         recommendations=list(_recommendations(brief, card, raised)),
         risks=[*(_signal_risk(brief, signal) for signal in raised), *_integrity_risks(brief, card)],
         scenarios=[] if verdict == steps.INSUFFICIENT_DATA else list(_scenarios(brief, card)),
@@ -87,11 +88,17 @@ def _verdict(card: Scorecard, raised: Sequence[Signal], rules: FairnessParameter
 def _score_in_words(brief: Brief, card: Scorecard) -> Iterator[Claim]:
     say, rules = brief.say, brief.holdings.parameters
     share, least = say.percent(card.stated_share), say.percent(rules.min_stated_share)
+    if "tournament" not in brief.inputs:
+        yield brief.claim(
+            "Nothing says how the tournament is run, and its games alone cannot settle whether it is fair.",
+            "Chưa có mô tả cách giải vận hành, và riêng các trận đấu thì chưa đủ để kết luận về công bằng.",
+        )
+        return
     if card.overall is None or card.stated_share < rules.min_stated_share:
         yield brief.claim(
             f"Only {share} of the rubric is stated, and a verdict needs {least}.",
             f"Mới có {share} số tiêu chí được nêu, trong khi cần {least} để kết luận.",
-            *(["tournament"] if "tournament" in brief.inputs else []),
+            "tournament",
         )
         return
     overall = say.number(card.overall, 1)
@@ -113,34 +120,41 @@ def _score_in_words(brief: Brief, card: Scorecard) -> Iterator[Claim]:
         yield brief.claim(f"Nothing is stated on {blank}.", f"Chưa có thông tin về {blank}.", "tournament")
 
 
-def _signals_in_words(brief: Brief, signals: Sequence[Signal], raised: Sequence[Signal]) -> Iterator[Claim]:
-    if names := brief.say.listed(signal_name(signal, brief.say) for signal in raised):
-        yield brief.claim(
-            f"The games give reason to look at {names}.", f"Các trận cho thấy nên xem xét {names}.", MATCHES
+def _signals_in_words(brief: Brief, signals: Sequence[Signal]) -> Iterator[Claim]:
+    say = brief.say
+    openings = {
+        "look": say("The games give reason to look at", "Các trận cho thấy nên xem xét"),
+        "clear": say("The games raise no concern about", "Các trận không cho thấy điều đáng ngại về"),
+    }
+    for status, opening in openings.items():
+        found = (
+            f"{signal_name(each, say)} ({each.count}/{each.games})"
+            for each in signals
+            if each.status == status and (status == "look" or each.kind != "faction")
         )
-    elif signals:
-        judged = sum(signal.status == "clear" for signal in signals)
-        yield brief.claim(
-            f"The games show nothing unusual in the {judged} of {len(signals)} signals that could be judged.",
-            f"Không có gì bất thường ở {judged} trong {len(signals)} tín hiệu đủ số trận để đánh giá.",
-            MATCHES,
-        )
+        if names := say.listed(found):
+            yield Claim(text=f"{opening} {names}.", sources=brief.cite(MATCHES))
 
 
 def _recommendations(brief: Brief, card: Scorecard, raised: Sequence[Signal]) -> Iterator[Claim]:
     say = brief.say
+    if names := say.listed(signal_name(signal, say) for signal in raised):
+        yield brief.claim(
+            f"Have someone uninvolved look into {names}.", f"Hãy nhờ người độc lập xem xét {names}.", MATCHES
+        )
     for gain, point in card.shortfalls():
         text = f"{point.reason}. {point.remedy} (+{say.number(gain, 1)} {say('points', 'điểm')})."
         yield Claim(text=text, sources=brief.cite("tournament"))
-    if raised:
+    if "tournament" not in brief.inputs:
         yield brief.claim(
-            "Have someone uninvolved go through the signals under the risks below.",
-            "Hãy nhờ người độc lập xem xét các tín hiệu ở phần rủi ro bên dưới.",
-            MATCHES,
+            "Give its format, seeding, rules, officiating, disputes, prizes and access with --tournament.",
+            "Hãy mô tả thể thức, hạt giống, luật, trọng tài, tranh chấp, giải thưởng và điều kiện tham dự "
+            "bằng --tournament.",
         )
-    if fields := say.listed(card.unstated()):
+    elif count := len(card.unstated()):
         yield brief.claim(
-            f"State {fields} in the tournament's file.", f"Hãy bổ sung {fields} vào tệp của giải."
+            f"Fill in what the scorecard shows as {UNAVAILABLE} ({count}); any of it can move the score.",
+            f"Hãy bổ sung các tiêu chí mà bảng điểm ghi là {UNAVAILABLE} ({count}); điểm có thể thay đổi.",
         )
 
 
@@ -148,7 +162,7 @@ def _signal_risk(brief: Brief, signal: Signal) -> tuple[Claim, str]:
     say = brief.say
     counted = f"{signal_name(signal, say)}: {signal.count}/{signal.games}"
     if signal.matches:
-        detail = say.listed(signal.matches)
+        detail = say.listed(signal.matches, _MATCHES_SHOWN)
     else:
         rate, benchmark = say.percent(signal.rate), say.percent(signal.benchmark)
         detail = say(f"{rate} against a benchmark of {benchmark}", f"{rate} so với mốc {benchmark}")
@@ -173,7 +187,10 @@ def _scenarios(brief: Brief, card: Scorecard) -> Iterator[tuple[Claim, dict[str,
     cases = []
     if gains := [gain for gain, _ in card.shortfalls()[:_FIRST_FIXES]]:
         first = "change" if len(gains) == 1 else f"{len(gains)} changes"
-        words = f"With the first {first} above", f"Nếu làm {len(gains)} việc đầu tiên ở trên"
+        words = (
+            f"With the {first} above that would add most",
+            f"Nếu làm {len(gains)} việc được nhiều điểm nhất",
+        )
         cases.append(("remedied", (card.overall or 0) + sum(gains), words))
     if card.unstated():
         cases.append(
@@ -183,7 +200,13 @@ def _scenarios(brief: Brief, card: Scorecard) -> Iterator[tuple[Claim, dict[str,
                 ("If all that is unstated is in order", "Nếu mọi điều chưa nêu đều tốt"),
             )
         )
-        cases.append(("worst", card.if_unstated(0), ("If none of it is", "Nếu mọi điều chưa nêu đều kém")))
+        cases.append(
+            (
+                "worst",
+                card.if_unstated(0),
+                ("If all that is unstated falls short", "Nếu mọi điều chưa nêu đều kém"),
+            )
+        )
     for name, total, (english, vietnamese) in cases:
         shown = brief.say.number(total)
         claim = brief.claim(
@@ -193,17 +216,18 @@ def _scenarios(brief: Brief, card: Scorecard) -> Iterator[tuple[Claim, dict[str,
 
 
 def _limits(brief: Brief, card: Scorecard) -> Iterator[str]:
-    yield brief.say(
-        "The scorecard takes the tournament's file at its word; nobody has checked that it is run that way.",
-        "Bảng điểm dựa vào những gì tệp của giải tự nêu; chưa ai kiểm chứng giải có vận hành đúng như vậy.",
-    )
+    if "tournament" in brief.inputs:
+        if count := len(card.unstated()):
+            yield brief.say(
+                f"Unstated criteria ({count}) are left out of the score, not counted as zero.",
+                f"Các tiêu chí chưa nêu ({count}) không được tính vào điểm, chứ không bị coi là 0.",
+            )
+        yield brief.say(
+            "The scorecard takes the tournament's file at its word; nobody has checked that it is run so.",
+            "Bảng điểm dựa vào những gì tệp của giải tự nêu; chưa ai kiểm chứng giải có vận hành đúng vậy.",
+        )
     yield brief.say(
         "A signal is a reason to look, never an accusation, and its absence is no proof of fair play.",
         "Tín hiệu chỉ là lý do để xem xét, không phải lời buộc tội; không có tín hiệu cũng chưa chứng minh "
         "là trong sạch.",
     )
-    if count := len(card.unstated()):
-        yield brief.say(
-            f"Unstated criteria ({count}) are left out of the score, not counted as zero.",
-            f"Các tiêu chí chưa nêu ({count}) không được tính vào điểm, chứ không bị coi là 0.",
-        )

@@ -80,6 +80,7 @@ def _scorecard(brief: Brief, card: Scorecard) -> Section:
         Exhibit(
             columns=say.columns("Dimension|Score|Weight|Stated", "Khía cạnh|Điểm|Trọng số|Đã nêu"),
             rows=totals,
+            sources=cited,
         ),
         Exhibit(
             columns=say.columns("Dimension|Criterion|Points|Reason", "Khía cạnh|Tiêu chí|Điểm|Lý do"),
@@ -98,7 +99,11 @@ def _scorecard(brief: Brief, card: Scorecard) -> Section:
         "không đủ để kết luận như vậy.",
     )
     quotes = tuple(Claim(text=text, sources=cited, quote=True) for text in _tournament(brief).notes())
-    return Section(id="scorecard", title=title, claims=quotes, tables=tables, notes=(note,))
+    blank = say.listed(each.label for each in card.dimensions if each.score is None)
+    lacking = say(f"nothing is stated on {blank}.", f"chưa có thông tin về {blank}.") if blank else None
+    return Section(
+        id="scorecard", title=title, claims=quotes, tables=tables, notes=(note,), unavailable=lacking
+    )
 
 
 def signal_name(signal: Signal, say: Voice) -> str:
@@ -126,7 +131,7 @@ def _signals(brief: Brief, signals: Sequence[Signal]) -> Section:
         return Section(id="signals", title=title, unavailable=reason)
     readings = {
         "look": say("worth a look", "nên xem xét"),
-        "clear": say("nothing unusual", "không bất thường"),
+        "clear": say("no concern", "không đáng ngại"),
         "too few games": say("too few games", "quá ít trận"),
     }
     rows = tuple(
@@ -134,9 +139,9 @@ def _signals(brief: Brief, signals: Sequence[Signal]) -> Section:
             signal_name(signal, say),
             f"{signal.count}/{signal.games}",
             say.percent(signal.rate, 1),
-            say.span(signal.ci.lower, signal.ci.upper),
-            say.percent(signal.benchmark),
-            readings[signal.status],
+            say.span(signal.ci.lower, signal.ci.upper) if signal.games else "n/a",
+            say.percent(signal.benchmark) if signal.games else "n/a",
+            readings[signal.status] if signal.games else say("none to judge", "chưa có để xét"),
         )
         for signal in signals
     )
@@ -147,11 +152,11 @@ def _signals(brief: Brief, signals: Sequence[Signal]) -> Section:
     level = f"{100 * brief.holdings.parameters.confidence:g}%"
     note = say(
         f"Ranges are {level} Wilson intervals, widened for factions since several are tested. A signal is "
-        "worth a look when all of its range is past the benchmark. For upsets, that is the rate that the "
-        "ratings expected.",
+        "worth a look when all of its range is above the benchmark, or for a side or faction, below it. "
+        "For upsets, the benchmark is the rate that the ratings expected.",
         f"Khoảng tin cậy là khoảng Wilson {level}, được nới rộng cho các phe vì xét nhiều phe cùng lúc. Một "
-        "tín hiệu đáng xem khi cả khoảng vượt mốc. Với các trận bất ngờ, mốc là tỉ lệ mà điểm xếp hạng dự "
-        "đoán.",
+        "tín hiệu đáng xem khi cả khoảng nằm trên mốc (với bên và phe thì cả khi nằm dưới). Với các trận "
+        "bất ngờ, mốc là tỉ lệ mà điểm xếp hạng dự đoán.",
     )
     table = Exhibit(columns=columns, rows=rows, sources=brief.cite(MATCHES))
     return Section(id="signals", title=title, tables=(table,), notes=(note,))

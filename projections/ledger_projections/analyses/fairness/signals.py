@@ -10,7 +10,7 @@ from ledger_events.analysis_parameters import FairnessParameters
 from ledger_events.base import Model
 from ledger_projections.analyses.brief import Holdings
 from ledger_projections.analyses.language import Voice
-from ledger_projections.analyses.rates import DIGITS, Interval, interval
+from ledger_projections.analyses.rates import Figure, Interval, interval
 from ledger_projections.matches.ladder import Duel
 from ledger_projections.matches.league import League, league
 from ledger_projections.state import State
@@ -27,10 +27,10 @@ class Signal(Model):
     status: Literal["look", "clear", "too few games"]
     count: int
     games: int
-    rate: float | None = None
+    rate: Figure | None = None
     ci: Interval
-    benchmark: float
-    predicted: float | None = None
+    benchmark: Figure
+    predicted: Figure | None = None
     matches: tuple[str, ...] = ()
 
 
@@ -62,7 +62,7 @@ def _signals(played: League, rules: FairnessParameters) -> Iterator[Signal]:
 
 
 def _rate(count: int, games: int) -> float | None:
-    return round(count / games, DIGITS) if games else None
+    return count / games if games else None
 
 
 def _advantage(
@@ -88,7 +88,7 @@ def _advantage(
         rate=_rate(wins, games),
         ci=ci,
         benchmark=0.5,
-        predicted=round(fmean(chances), DIGITS) if chances else None,
+        predicted=fmean(chances) if chances else None,
     )
 
 
@@ -101,7 +101,7 @@ def _excess(kind: Kind, count: int, games: int, benchmark: float, rules: Fairnes
         games=games,
         rate=_rate(count, games),
         ci=ci,
-        benchmark=round(benchmark, DIGITS),
+        benchmark=benchmark,
     )
 
 
@@ -130,7 +130,8 @@ def _participant_rulings(played: League, rules: FairnessParameters) -> Signal:
         in {*game.leaders, *game.first.members[0], *game.first.members[1]}
     )
     signal = _excess("participant_rulings", len(own), len(played.ruling_on), 0, rules)
-    return signal.model_copy(update={"status": "look" if own else "clear", "matches": own})
+    status = "look" if own else "clear" if played.ruling_on else "too few games"
+    return signal.model_copy(update={"status": status, "matches": own})
 
 
 def _sources(played: League, say: Voice) -> Iterator[Evidence]:

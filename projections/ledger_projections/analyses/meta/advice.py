@@ -1,46 +1,60 @@
-"""The verdict of the `meta` analysis, and what to do about it."""
+"""The verdict of the `meta` analysis, what it rests on, and its limits."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterator
 
 from ledger_events.analyses import INCONCLUSIVE, Claim
 from ledger_projections.analyses import steps
 from ledger_projections.analyses.brief import Brief
 from ledger_projections.analyses.draft import Contribution
 from ledger_projections.analyses.language import Voice
-from ledger_projections.analyses.meta.core import is_suspicious
+from ledger_projections.analyses.meta import plan
 from ledger_projections.analyses.meta.findings import CONTESTED, TOP, Findings
-from ledger_projections.analyses.meta.heroes import HeroStat, PatchDelta
+from ledger_projections.analyses.meta.heroes import PatchDelta
 from ledger_projections.analyses.meta.scenarios import scenarios
 
 STRONG, CONDITIONAL = "Strong Meta Plan", "Conditional (meta shifting)"
+_PATCH_IN_QUERY = re.compile(r"\b(?:patch|version|on|b[aả]n) (\d+\.\d+[a-z]?)\b(?!%|\.\d)", re.IGNORECASE)
+_TIER_WORDS = {
+    "S": ("is in tier S, clearly winning", "ở bậc S, thắng rõ rệt"),
+    "A": ("is in tier A, promising", "ở bậc A, có triển vọng"),
+    "B": ("is in tier B, not to be told from even", "ở bậc B, chưa khác mức cân bằng"),
+    "C": ("is in tier C, clearly losing", "ở bậc C, thua rõ rệt"),
+    "?": ("has too few games to rate", "chưa đủ số trận để xếp bậc"),
+}
 
 
 def advice(brief: Brief) -> Contribution:
     found = Findings.model_validate(brief.figures())
     verdict, chain = _verdict(brief, found)
     usable = verdict != steps.INSUFFICIENT_DATA
+    to_do = plan.recommendations(brief, found) if usable else [_get_data(brief)]
     return steps.advice(
         brief,
         verdict,
-        chain=chain,
-        recommendations=[*(_plan(brief, found) if usable else [_get_data(brief)]), *_build(brief, found)],
-        risks=list(_risks(brief, found)) if usable else [],
-        scenarios=scenarios(brief, found.rated[:TOP]) if usable else [],
-        limitations=list(_limits(brief, found)),
+        chain=[*_asked_about(brief, found), *chain],
+        recommendations=[*to_do, *plan.best_build(brief, found)],
+        risks=list(plan.risks(brief, found)) if usable else [],
+        scenarios=scenarios(brief, found.picks or found.rated[:TOP]) if usable else [],
+        limitations=[*_patch_doubts(brief, found), *_limits(brief, found)],
     )
 
 
-def _records(stats: Sequence[HeroStat], say: Voice) -> str:
-    words = say("of {} games", "qua {} trận")
-    return say.listed((f"{s.label} ({say.percent(s.win_rate)} {words.format(s.games)})" for s in stats), TOP)
+def _asked_about(brief: Brief, found: Findings) -> Iterator[Claim]:
+    """A question about one hero gets its answer first."""
+    say = brief.say
+    for stat in found.named_in(brief.query):
+        subject = plan.records([stat], say) if stat.games else stat.label
+        yield Claim(text=f"{subject} {say(*_TIER_WORDS[stat.tier])}.", sources=brief.cite("heroes"))
 
 
 def _shifts(found: Findings) -> list[PatchDelta]:
     """Real changes among the heroes that a draft turns on, or did on the patch before."""
+    before = sorted(
+        (d for d in found.patch_deltas if d.presence_before), key=lambda d: -(d.presence_before or 0)
+    )
     watched = {stat.label for stat in (*found.rated[:TOP], *found.contested[:CONTESTED])}
-    present = {stat.label: stat.presence or 0 for stat in found.hero_stats}
-    before = sorted(found.patch_deltas, key=lambda d: (d.presence_change or 0) - present.get(d.name, 0))
-    watched.update(delta.name for delta in before[:CONTESTED] if delta.presence_change is not None)
+    watched.update(delta.name for delta in before[:CONTESTED])
     return [
         delta
         for delta in found.patch_deltas
@@ -51,10 +65,10 @@ def _shifts(found: Findings) -> list[PatchDelta]:
 
 def _shift_in_words(delta: PatchDelta, say: Voice) -> str:
     if delta.direction != "neutral":
-        change = say.points(delta.win_rate_change)
-        return say(f"{delta.name} (win rate {change} points)", f"{delta.name} (tỉ lệ thắng {change} điểm)")
-    change = say.points(delta.presence_change)
-    return say(f"{delta.name} (picks and bans {change} points)", f"{delta.name} (chọn và cấm {change} điểm)")
+        what = say("win rate", "tỉ lệ thắng")
+        return f"{delta.name} ({what} {say.shift(delta.win_rate_before, delta.win_rate)})"
+    what = say("picked or banned", "được chọn hoặc cấm")
+    return f"{delta.name} ({what} {say.shift(delta.presence_before, delta.presence)})"
 
 
 def _verdict(brief: Brief, found: Findings) -> tuple[str, list[Claim]]:
@@ -67,14 +81,13 @@ def _verdict(brief: Brief, found: Findings) -> tuple[str, list[Claim]]:
             *(["heroes"] if found.hero_stats else []),
         )
         return steps.INSUFFICIENT_DATA, [reason]
-    proven, promising = _records(found.in_tier("S"), say), _records(found.in_tier("A"), say)
+    proven, promising = (plan.records(found.in_tier(tier), say) for tier in "SA")
     if proven:
-        strength = f"Proven to win more than half: {proven}.", f"Đã chứng minh thắng quá nửa: {proven}."
+        strength = f"Clearly winning: {proven}.", f"Thắng rõ rệt: {proven}."
     elif promising:
         strength = (
-            f"No hero is proven to be clearly ahead, so the plan may change. The best cases are {promising}.",
-            "Chưa tướng nào được chứng minh là vượt trội nên kế hoạch có thể đổi. Sáng giá nhất là "
-            f"{promising}.",
+            f"The strongest records are {promising}, but none is clearly ahead yet.",
+            f"Thành tích tốt nhất là {promising}, nhưng chưa tướng nào vượt trội rõ rệt.",
         )
     else:
         strength = (
@@ -93,11 +106,24 @@ def _stability(brief: Brief, found: Findings) -> tuple[bool, Claim]:
             f"Meta đã đổi vượt mức ngẫu nhiên: {moved}.",
         )
         return False, brief.claim(*words, "heroes", "before")
+    if "before" not in brief.inputs:
+        return False, brief.claim(
+            "Without an earlier patch, there is no telling whether the meta is shifting.",
+            "Không có số liệu bản trước nên chưa biết meta có đang thay đổi hay không.",
+        )
     if all(delta.p_value is None for delta in found.patch_deltas):
         return False, brief.claim(
             "There is too little from an earlier patch to rule out that the meta is shifting.",
             "Chưa đủ số liệu của bản trước để loại trừ khả năng meta đang thay đổi.",
+            *("heroes", "before"),
         )
+    compared = {delta.name for delta in found.patch_deltas}
+    if new := brief.say.listed(stat.label for stat in found.picks if stat.label not in compared):
+        words = (
+            f"The earlier patch has no record of {new}, so the meta may be shifting.",
+            f"Bản trước không có số liệu của {new}, nên meta có thể đang thay đổi.",
+        )
+        return False, brief.claim(*words, "heroes", "before")
     return True, brief.claim(
         "None of the leading heroes has moved by more than chance since the earlier patch.",
         "Không tướng hàng đầu nào thay đổi vượt mức ngẫu nhiên so với bản trước.",
@@ -114,99 +140,43 @@ def _get_data(brief: Brief) -> Claim:
     )
 
 
-def _plan(brief: Brief, found: Findings) -> Iterator[Claim]:
-    say, best = brief.say, found.in_tier("S", "A")[:TOP]
-    if names := say.listed(stat.label for stat in best):
-        verbs = {
-            "player": ("Put your practice into", "Hãy dồn thời gian luyện"),
-            "learner": ("Start by learning", "Hãy bắt đầu học với"),
-            "broadcaster": ("The picks to talk about are", "Các lựa chọn đáng bình luận là"),
-        }
-        english, vietnamese = verbs.get(brief.audience, ("Give draft priority to", "Hãy ưu tiên chọn"))
-        yield brief.claim(f"{english} {names}.", f"{vietnamese} {names}.", "heroes")
-    if feared := say.listed(f"{s.label} ({say.percent(s.presence)})" for s in found.contested[:3]):
-        yield brief.claim(
-            f"Have an answer or a ban ready for the most picked or banned: {feared} of games.",
-            f"Chuẩn bị sẵn cách đối phó hoặc lượt cấm cho các tướng được chọn hay cấm nhiều nhất: {feared} "
-            "số trận.",
-            "heroes",
+def _patch_doubts(brief: Brief, found: Findings) -> Iterator[str]:
+    say, patch, before = brief.say, found.patch, found.before_patch
+    asked = _PATCH_IN_QUERY.findall(brief.query)
+    if patch and asked and patch not in asked:
+        yield say(
+            f"The question names {say.listed(asked)}, but the data is of patch {patch}.",
+            f"Câu hỏi nhắc đến {say.listed(asked)}, nhưng số liệu là của bản {patch}.",
         )
-    answers = []
-    for stat in best:
-        for counter in found.counters_of(stat)[:1]:
-            wins = round(counter.win_rate * counter.games)
-            doubt = "" if counter.beyond_chance else say(", unproven", ", chưa chắc chắn")
-            answers.append(
-                f"{counter.counter} {say('into', 'khi gặp')} {stat.label} "
-                f"({wins}–{counter.games - wins}{doubt})"
-            )
-    if tried := say.listed(answers):
-        yield brief.claim(
-            f"If the other side takes them, try {tried}.",
-            f"Nếu đối thủ lấy trước, hãy thử {tried}.",
-            "matchups",
+    now, then = ([int(part) for part in re.findall(r"\d+", text or "")] for text in (patch, before))
+    if now and then > now:
+        yield say(
+            f"Patch {before} looks later than {patch}. If it is, every change is shown the wrong way round.",
+            f"Bản {before} có vẻ mới hơn {patch}. Nếu đúng vậy, mọi thay đổi đang bị hiển thị ngược chiều.",
         )
-    if weak := _records(found.in_tier("C")[::-1], say):
-        yield brief.claim(
-            f"Avoid without a specific reason: {weak}.",
-            f"Nên tránh nếu không có lý do riêng: {weak}.",
-            "heroes",
-        )
-
-
-def _build(brief: Brief, found: Findings) -> Iterator[Claim]:
-    for build in found.build_rankings[:1]:
-        name = f"{build.name} ({build.hero})" if build.hero else build.name
-        yield brief.claim(
-            f"The best build on paper is {name}.", f"Trên lý thuyết, lối lên đồ tốt nhất là {name}.", "builds"
-        )
-
-
-def _risks(brief: Brief, found: Findings) -> Iterator[tuple[Claim, str]]:
-    say, rules = brief.say, brief.holdings.parameters
-    if names := say.listed(stat.label for stat in found.rated[:TOP] if stat.ci.lower <= 0.5):
-        risk = (
-            f"A losing record is still plausible for {names}.",
-            f"Vẫn có khả năng {names} thua nhiều hơn thắng.",
-        )
-        remedy = say(
-            "Test in practice games before you commit.", "Hãy thử trong đấu tập trước khi đặt cược vào đó."
-        )
-        yield brief.claim(*risk, "heroes"), remedy
-    if names := _records([stat for stat in found.contested[:CONTESTED] if stat.tier == "?"], say):
-        risk = (
-            f"Teams fight over {names}, with too few games played to rate.",
-            f"Các đội tranh chấp {names}, nhưng số trận còn quá ít để xếp bậc.",
-        )
-        yield brief.claim(*risk, "heroes"), say("Do not read a ? as weak.", "Đừng hiểu dấu ? là yếu.")
-    swings = (
-        f"{d.name} ({say.points(d.win_rate_change)})" for d in found.patch_deltas if is_suspicious(d, rules)
-    )
-    if names := say.listed(swings):
-        risk = (
-            f"The win rate swung by many points for {names}, though among so many heroes that can be luck.",
-            f"Tỉ lệ thắng của {names} biến động nhiều điểm, dù giữa nhiều tướng thì đó có thể là ngẫu nhiên.",
-        )
-        remedy = say("Check the patch notes for a cause.", "Hãy xem ghi chú cập nhật để tìm nguyên nhân.")
-        yield brief.claim(*risk, "heroes", "before"), remedy
 
 
 def _limits(brief: Brief, found: Findings) -> Iterator[str]:
     say = brief.say
-    yield say(
-        "A win rate also reflects who picks the hero, and into what. It does not show that the hero caused "
-        "the wins.",
-        "Tỉ lệ thắng còn phản ánh ai chọn tướng và chọn trong tình huống nào, không chứng minh tướng tạo "
-        "ra chiến thắng.",
-    )
     if thin := len(found.in_tier("?")):
         total, least = len(found.hero_stats), brief.holdings.parameters.min_games
         yield say(
-            f"Samples are thin: {thin} of {total} heroes have fewer than {least} games and get no tier.",
-            f"Mẫu còn nhỏ: {thin} trong {total} tướng có dưới {least} trận nên không được xếp bậc.",
+            f"{thin} of {total} heroes have fewer than {least} games, too few for a tier.",
+            f"{thin} trong {total} tướng có dưới {least} trận, chưa đủ để xếp bậc.",
+        )
+    if found.hero_stats and not found.contested:
+        yield say(
+            "There are no pick or ban rates: they need a total_games or pick_rate column.",
+            "Không có tỉ lệ chọn và cấm: cần cột total_games hoặc pick_rate.",
         )
     if any(build.synergy is None for build in found.build_rankings):
         yield say(
             "Not every build has a synergy rating, so the composite leaves synergy out.",
             "Có lối lên đồ thiếu điểm cộng hưởng, nên điểm tổng không tính cộng hưởng.",
         )
+    yield say(
+        "A win rate also reflects who picks the hero, and into what. It does not show that the hero caused "
+        "the wins.",
+        "Tỉ lệ thắng còn phản ánh ai chọn tướng và chọn trong tình huống nào, không chứng minh tướng tạo "
+        "ra chiến thắng.",
+    )

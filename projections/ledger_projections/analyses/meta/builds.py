@@ -34,6 +34,10 @@ class BuildRanking(Model):
     synergy: float | None = None
     composite: float
 
+    @property
+    def label(self) -> str:
+        return f"{self.name} ({self.hero})" if self.hero else self.name
+
 
 def _taken(resistance: float) -> float:
     return 100 / (100 + max(0, resistance))

@@ -9,7 +9,7 @@ from ledger_projections.analyses import steps
 from ledger_projections.analyses.brief import Brief
 from ledger_projections.analyses.draft import Contribution
 from ledger_projections.analyses.language import Voice
-from ledger_projections.analyses.meta.findings import CONTESTED, TOP, Findings, compute
+from ledger_projections.analyses.meta.findings import BANS, CONTESTED, TOP, Findings, compute
 from ledger_projections.analyses.meta.heroes import HeroStat, PatchDelta
 from ledger_projections.analyses.meta.method import stated_formulas
 
@@ -32,7 +32,8 @@ def requirements(brief: Brief) -> Contribution:
 
 
 def knowledge(brief: Brief) -> Contribution:
-    topics = {stat.label: stat.name for stat in compute(brief).rated[:TOP]}
+    found = compute(brief)
+    topics = {stat.label: stat.name for stat in (*found.named_in(brief.query), *found.rated[:TOP])}
     if patch := brief.patch("heroes"):
         topics[f"{brief.say('patch', 'bản')} {patch}"] = patch
     return steps.knowledge(brief, topics)
@@ -61,32 +62,41 @@ def core(brief: Brief) -> Contribution:
     return Contribution(sections=tuple(sections), figures=figures)
 
 
+def _is_expert(brief: Brief) -> bool:
+    return brief.audience in ("analyst", "researcher")
+
+
 def _for_audience(rows: Sequence[T], brief: Brief) -> Sequence[T]:
-    return rows if brief.audience in ("analyst", "researcher") else rows[:_SHORT_TABLE_ROWS]
+    return rows if _is_expert(brief) else rows[:_SHORT_TABLE_ROWS]
 
 
-def _filled(section: Section, tables: Sequence[Exhibit], *notes: str | None) -> Section:
-    kept = {"tables": tuple(table for table in tables if table.rows), "notes": tuple(filter(None, notes))}
-    return section.model_copy(update=kept)
+def _filled(section: Section, table: Exhibit, *notes: str | None) -> Section:
+    """Without the columns for which the inputs have nothing."""
+    used = [at for at in range(len(table.columns)) if any(row[at] not in (None, "n/a") for row in table.rows)]
+    columns, *rows = (tuple(row[at] for at in used) for row in (table.columns, *table.rows))
+    tables = (table.model_copy(update={"columns": columns, "rows": tuple(rows)}),) if rows else ()
+    return section.model_copy(update={"tables": tables, "notes": tuple(filter(None, notes))})
 
 
 def _tiers(section: Section, brief: Brief, found: Findings) -> Section:
     say, rules = brief.say, brief.holdings.parameters
     shown = {stat.key for stat in (*_for_audience(found.rated, brief), *found.contested[:CONTESTED])}
-    shown |= {stat.key for stat in _for_audience(found.in_tier("C")[::-1], brief)}
+    shown |= {
+        stat.key for stat in (*_for_audience(found.in_tier("C")[::-1], brief), *found.named_in(brief.query))
+    }
     columns = say.columns(
-        "Tier|Hero|Games|Win rate|Plausible range|Picked|Banned",
-        "Bậc|Tướng|Số trận|Tỉ lệ thắng|Khoảng tin cậy|Được chọn|Bị cấm",
+        "Tier|Hero|Main role|Games|Win rate|Plausible range|Picked|Banned",
+        "Bậc|Tướng|Vị trí chính|Số trận|Tỉ lệ thắng|Khoảng tin cậy|Được chọn|Bị cấm",
     )
     rows = tuple(_hero_row(stat, say) for stat in found.hero_stats if stat.key in shown)
     thin, total = len(found.in_tier("?")), len(found.hero_stats)
     legend = say(
-        "S is proven to win clearly more than half, A is promising, B cannot be told from even, and C is "
-        f"proven to lose more than half. A ? has fewer than {rules.min_games} games, as {thin} of the "
-        f"{total} heroes do; those are shown only if often picked or banned. The JSON report has every hero.",
-        "S là đã chứng minh thắng rõ hơn một nửa, A là có triển vọng, B là chưa khác mức cân bằng, C là đã "
-        f"chứng minh thua quá nửa. Dấu ? là có dưới {rules.min_games} trận ({thin} trong {total} tướng), "
-        "chỉ hiện khi thường được chọn hoặc cấm. Báo cáo JSON có đủ mọi tướng.",
+        "S has won clearly more than half, A is promising, B cannot be told from even, and C has lost "
+        f"clearly more than half. A ? has fewer than {rules.min_games} games, as {thin} of the {total} "
+        "heroes do; those are shown only if often picked or banned. The JSON report has every hero.",
+        "S là thắng rõ hơn một nửa, A là có triển vọng, B là chưa khác mức cân bằng, C là thua rõ hơn một "
+        f"nửa. Dấu ? là có dưới {rules.min_games} trận ({thin} trong {total} tướng), chỉ hiện khi thường "
+        "được chọn hoặc cấm. Báo cáo JSON có đủ mọi tướng.",
     )
     lesson = say(
         "Why a range? A fair coin often lands heads 6 times in 10. The fewer the games, the further a win "
@@ -95,43 +105,44 @@ def _tiers(section: Section, brief: Brief, found: Findings) -> Section:
         "lệch khỏi sức mạnh thật của tướng, và khoảng tin cậy cho biết có thể lệch bao xa.",
     )
     table = Exhibit(columns=columns, rows=rows, sources=brief.cite("heroes"))
-    return _filled(section, [table], legend, lesson if brief.audience == "learner" else None)
+    return _filled(section, table, legend, lesson if brief.audience == "learner" else None)
 
 
-def _hero_row(stat: HeroStat, say: Voice) -> tuple[str, ...]:
+def _hero_row(stat: HeroStat, say: Voice) -> tuple[str | None, ...]:
     record = str(stat.games), say.percent(stat.win_rate, 1), say.span(stat.ci.lower, stat.ci.upper)
-    return stat.tier, stat.label, *record, say.percent(stat.pick_rate), say.percent(stat.ban_rate)
+    return (
+        stat.tier,
+        stat.name,
+        stat.main_role,
+        *record,
+        say.percent(stat.pick_rate),
+        say.percent(stat.ban_rate),
+    )
 
 
 def _counters(section: Section, brief: Brief, found: Findings) -> Section:
     say, least = brief.say, brief.holdings.parameters.min_matchup_games
-    rows: list[tuple[str | None, ...]] = []
-    for stat, leader in zip(found.rated, found.top_five, strict=False):
-        for counter in found.counters_of(stat)[:_COUNTERS_SHOWN]:
-            wins = round(counter.win_rate * counter.games)
-            reading = (
-                say("beyond chance", "vượt mức ngẫu nhiên")
-                if counter.beyond_chance
-                else say("a hint", "gợi ý")
-            )
-            record = f"{wins}–{counter.games - wins}", say.points(counter.advantage)
-            rows.append((stat.label, counter.counter, *record, reading))
-        if not found.counters_of(stat):
-            none = say(
-                f"none (opponents judged: {leader.matchups})", f"không có (đã xét {leader.matchups} đối thủ)"
-            )
-            rows.append((stat.label, none, None, None, None))
+    watched = dict.fromkeys([*found.named_in(brief.query), *found.rated[:TOP], *found.contested[:BANS]])
+    readings = {
+        True: say("beyond chance", "vượt mức ngẫu nhiên"),
+        False: say("could be luck", "có thể do may"),
+    }
+    rows = tuple(
+        (stat.label, each.counter, each.record, say.points(each.advantage), readings[each.beyond_chance])
+        for stat in watched
+        for each in found.counters_of(stat)[:_COUNTERS_SHOWN]
+    )
     columns = say.columns(
         "Against|Pick|Won–lost|Advantage (points)|Reading", "Gặp|Nên chọn|Thắng–thua|Lợi thế (điểm)|Đánh giá"
     )
     note = say(
-        f"For the top five: opponents with a winning record in at least {least} games. A hint could be luck.",
-        f"Cho năm tướng đầu bảng: các đối thủ thắng nhiều hơn thua qua ít nhất {least} trận. Gợi ý có thể "
-        "chỉ là may rủi.",
+        f"For the top five and the most contested: opponents with a winning record in {least} games or more.",
+        "Cho năm tướng đầu bảng và các tướng bị tranh chấp nhất: những đối thủ thắng nhiều hơn thua qua ít "
+        f"nhất {least} trận.",
     )
-    return _filled(
-        section, [Exhibit(columns=columns, rows=tuple(rows), sources=brief.cite("matchups"))], note
-    )
+    if names := say.listed(stat.label for stat in watched if not found.counters_of(stat)):
+        note += say(f" None has one against {names}.", f" Chưa có đối thủ nào như vậy với {names}.")
+    return _filled(section, Exhibit(columns=columns, rows=rows, sources=brief.cite("matchups")), note)
 
 
 def is_suspicious(delta: PatchDelta, rules: MetaParameters) -> bool:
@@ -158,35 +169,34 @@ def _changes(section: Section, brief: Brief, found: Findings) -> Section:
             words[delta.direction]
             + (say(", but watch", ", cần theo dõi") if is_suspicious(delta, rules) else ""),
             f"{delta.games_before} → {delta.games}",
-            say.points(delta.win_rate_change),
+            say.shift(delta.win_rate_before, delta.win_rate),
             say.points(delta.pick_rate_change),
-            say.points(delta.presence_change)
-            + (say(" (real)", " (rõ rệt)") if delta.presence_shifted else ""),
+            (presence := say.shift(delta.presence_before, delta.presence))
+            and presence + (say(", beyond chance", ", rõ rệt") if delta.presence_shifted else ""),
+            say.number(delta.p_value, 3) if _is_expert(brief) and delta.p_value is not None else None,
         )
         for delta in _for_audience(notable or tested[:TOP], brief)
     )
     columns = say.columns(
-        "Hero|Direction|Games|Win rate|Picked|Picked or banned",
-        "Tướng|Chiều|Số trận|Tỉ lệ thắng|Được chọn|Chọn hoặc cấm",
+        "Hero|Direction|Games|Win rate|Picked (points)|Picked or banned|p of the win rate",
+        "Tướng|Chiều|Số trận|Tỉ lệ thắng|Được chọn (điểm)|Chọn hoặc cấm|p của tỉ lệ thắng",
     )
     note = say(
-        f"Changes are in percentage points. Of the {len(found.patch_deltas)} heroes on both patches, "
+        f"Of the {len(found.patch_deltas)} heroes on both patches, "
         f"{len(tested)} have enough games to compare win rates. A buff or nerf is a change in results, "
         "whatever the patch notes say.",
-        f"Thay đổi tính bằng điểm phần trăm. Trong {len(found.patch_deltas)} tướng có ở cả hai bản, "
+        f"Trong {len(found.patch_deltas)} tướng có ở cả hai bản, "
         f"{len(tested)} tướng đủ số trận để so tỉ lệ thắng. Mạnh lên hay yếu đi là xét theo kết quả, không "
         "theo ghi chú cập nhật.",
     )
-    return _filled(
-        section, [Exhibit(columns=columns, rows=rows, sources=brief.cite("heroes", "before"))], note
-    )
+    return _filled(section, Exhibit(columns=columns, rows=rows, sources=brief.cite("heroes", "before")), note)
 
 
 def _builds(section: Section, brief: Brief, found: Findings) -> Section:
     say = brief.say
     rows = tuple(
         (
-            f"{build.name} ({build.hero})" if build.hero else build.name,
+            build.label,
             say.number(build.effective_dps),
             say.number(build.effective_hp),
             "n/a" if build.time_to_kill is None else f"{say.number(build.time_to_kill, 1)} s",
@@ -199,4 +209,4 @@ def _builds(section: Section, brief: Brief, found: Findings) -> Section:
         "Build|Effective DPS|Effective HP|Time to kill|Synergy|Composite",
         "Lối lên đồ|Sát thương thực mỗi giây|Máu hiệu dụng|Thời gian hạ gục|Cộng hưởng|Điểm tổng",
     )
-    return _filled(section, [Exhibit(columns=columns, rows=rows, sources=brief.cite("builds"))])
+    return _filled(section, Exhibit(columns=columns, rows=rows, sources=brief.cite("builds")))

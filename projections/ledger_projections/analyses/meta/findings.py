@@ -1,5 +1,7 @@
 """The figures of the `meta` analysis, which its core step computes and its advice step reads."""
 
+import re
+
 from pydantic import ConfigDict
 
 from ledger_events.analysis_parameters import MetaParameters
@@ -9,7 +11,7 @@ from ledger_projections.analyses.meta import heroes
 from ledger_projections.analyses.meta.builds import BuildRanking, build_rankings
 from ledger_projections.analyses.meta.heroes import Counter, HeroStat, PatchDelta, name_key
 
-TOP, CONTESTED = 5, 10
+TOP, CONTESTED, BANS = 5, 10, 3
 
 
 class Leader(Model):
@@ -42,6 +44,16 @@ class Findings(Model):
     def in_tier(self, *tiers: str) -> list[HeroStat]:
         return [stat for stat in self.hero_stats if stat.tier in tiers]
 
+    @property
+    def picks(self) -> list[HeroStat]:
+        """Those that a plan recommends."""
+        return self.in_tier("S", "A")[:TOP]
+
+    def named_in(self, query: str) -> list[HeroStat]:
+        words = [name_key(word) for word in re.findall(r"\w+", query)]
+        phrases = {"".join(words[at : at + size]) for at in range(len(words)) for size in (1, 2, 3)}
+        return [stat for stat in self.hero_stats if name_key(stat.name) in phrases]
+
     def counters_of(self, hero: HeroStat) -> list[Counter]:
         return [counter for counter in self.counters if name_key(counter.hero) == name_key(hero.name)]
 
@@ -51,7 +63,7 @@ def compute(brief: Brief) -> Findings:
     now, before, matchups, builds = (
         brief.value(name) or () for name in ("heroes", "before", "matchups", "builds")
     )
-    stats, pairings = heroes.hero_stats(now, rules), heroes.pairings(matchups, rules)
+    stats, pairings = heroes.hero_stats(now, rules, matchups), heroes.pairings(matchups, rules)
     met = [name_key(pairing.hero) for pairing in pairings]
     top = [stat for stat in stats if stat.tier != "?"][:TOP]
     return Findings(

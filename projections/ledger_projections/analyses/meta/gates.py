@@ -27,10 +27,14 @@ def _counters(draft: Draft) -> Failure | None:
 def _dates_and_deltas(draft: Draft) -> Failure | None:
     undated = (item.id for item in counted_sources(draft.sources) if not (item.date or item.patch))
     if names := draft.say.listed(undated):
-        return Failure(draft.say(f"no date or patch for {names}", f"không có ngày hay phiên bản cho {names}"))
+        return Failure(
+            draft.say(f"no date or patch is given for {names}", f"không có ngày hay phiên bản cho {names}")
+        )
     if not draft.rows("patch_deltas"):
         return Failure(
-            draft.say("there is no earlier patch to compare with", "không có bản trước để so sánh")
+            draft.say(
+                "no hero has an earlier patch to compare with", "không tướng nào có bản trước để so sánh"
+            )
         )
     return None
 
@@ -46,8 +50,8 @@ def _sound_verdict(draft: Draft) -> Failure | None:
         return None
     return Failure(
         draft.say(
-            "not all of its data comes from a tier 1 or 2 source",
-            "số liệu không hoàn toàn từ nguồn hạng 1 hoặc 2",
+            "the verdict does not rest wholly on sources of tier 1 or 2",
+            "kết luận không hoàn toàn dựa trên nguồn hạng 1 hoặc 2",
         )
     )
 

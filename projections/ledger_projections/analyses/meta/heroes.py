@@ -1,21 +1,31 @@
 """Tiers, counters and changes between patches, from counts of games."""
 
+import unicodedata
+from collections import defaultdict
 from collections.abc import Sequence
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
-from ledger_events.analysis_parameters import MetaParameters, Share
+from ledger_events.analysis_parameters import MetaParameters
 from ledger_events.base import Model, Text
-from ledger_projections.analyses.rates import DIGITS, Interval, beyond_chance, interval, p_value
+from ledger_projections.analyses.rates import (
+    Figure,
+    Interval,
+    beyond_chance,
+    interval,
+    p_value,
+    p_value_of_even,
+)
 
 HeroTier = Literal["S", "A", "B", "C", "?"]
 _TIERS = "SABC?"
+Rate = Annotated[Figure, Field(ge=0, le=1)]
 
 
 def name_key(name: str) -> str:
     """`Kai'Sa` and `kaisa` are one hero."""
-    return "".join(filter(str.isalnum, name.casefold())) or name
+    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", name).casefold())) or name
 
 
 class Hero(Model):
@@ -24,9 +34,9 @@ class Hero(Model):
     name: Text
     role: str | None = None
     games: int = Field(ge=0)
-    win_rate: Share | None = None
-    pick_rate: Share | None = None
-    ban_rate: Share | None = None
+    win_rate: Rate | None = None
+    pick_rate: Rate | None = None
+    ban_rate: Rate | None = None
     total_games: int | None = None
 
     @property
@@ -48,13 +58,17 @@ class Matchup(Model):
 
     hero: Text
     opponent: Text
+    role: str | None = None
     games: int = Field(ge=1)
-    win_rate: Share
+    win_rate: Rate
 
 
 class HeroStat(Hero):
+    """`main_role` is the table's role, or else the one in which the matchups show it most."""
+
     ci: Interval
     tier: HeroTier
+    main_role: str | None = None
 
 
 class Counter(Model):
@@ -62,11 +76,16 @@ class Counter(Model):
 
     hero: str
     counter: str
-    advantage: float
+    advantage: Figure
     games: int
-    win_rate: float
+    win_rate: Figure
     ci: Interval
     beyond_chance: bool
+
+    @property
+    def record(self) -> str:
+        wins = round(self.win_rate * self.games)
+        return f"{wins}–{self.games - wins}"
 
 
 class PatchDelta(Model):
@@ -74,22 +93,21 @@ class PatchDelta(Model):
 
     name: str
     direction: Literal["buff", "nerf", "neutral"]
-    win_rate_change: float | None = None
-    pick_rate_change: float | None = None
-    presence_change: float | None = None
+    win_rate_change: Figure | None = None
+    pick_rate_change: Figure | None = None
+    presence_change: Figure | None = None
     presence_shifted: bool
-    win_rate_before: float | None = None
+    win_rate_before: Figure | None = None
+    win_rate: Figure | None = None
+    presence_before: Figure | None = None
+    presence: Figure | None = None
     games_before: int
     games: int
-    p_value: float | None = None
-
-
-def _rounded(value: float | None) -> float | None:
-    return None if value is None else round(value, DIGITS)
+    p_value: Figure | None = None
 
 
 def _change(before: float | None, now: float | None) -> float | None:
-    return None if before is None or now is None else round(now - before, DIGITS)
+    return None if before is None or now is None else now - before
 
 
 def _tier(hero: Hero, ci: Interval, rules: MetaParameters) -> HeroTier:
@@ -102,13 +120,23 @@ def _tier(hero: Hero, ci: Interval, rules: MetaParameters) -> HeroTier:
     return "A" if hero.win_rate >= rules.a_min_rate and ci.lower >= rules.a_min_lower else "B"
 
 
-def hero_stats(heroes: Sequence[Hero], rules: MetaParameters) -> list[HeroStat]:
+def _main_roles(matchups: Sequence[Matchup]) -> dict[str, str]:
+    games: dict[tuple[str, str], int] = defaultdict(int)
+    for row in matchups:
+        for name in (row.hero, row.opponent) if row.role else ():
+            games[name_key(name), row.role or ""] += row.games
+    return dict(sorted(games, key=lambda key: (games[key], key)))
+
+
+def hero_stats(
+    heroes: Sequence[Hero], rules: MetaParameters, matchups: Sequence[Matchup] = ()
+) -> list[HeroStat]:
     """Best first: by tier, then by the low end of the interval."""
-    stats = []
+    stats, roles = [], _main_roles(matchups)
     for hero in heroes:
         ci = interval((hero.win_rate or 0) * hero.games, hero.games, rules.confidence)
-        rates = {name: _rounded(getattr(hero, name)) for name in ("win_rate", "pick_rate", "ban_rate")}
-        stats.append(HeroStat(**hero.model_dump() | rates, ci=ci, tier=_tier(hero, ci, rules)))
+        role = hero.role or roles.get(name_key(hero.name))
+        stats.append(HeroStat(**hero.model_dump(), ci=ci, tier=_tier(hero, ci, rules), main_role=role))
     return sorted(stats, key=lambda stat: (_TIERS.index(stat.tier), -stat.ci.lower, stat.key))
 
 
@@ -119,23 +147,32 @@ def pairings(matchups: Sequence[Matchup], rules: MetaParameters) -> list[Counter
     for row in matchups:
         pair = name_key(row.hero), name_key(row.opponent)
         wins, games = stated.get(pair, (0.0, 0))
-        stated[pair] = wins + row.win_rate * row.games, games + row.games
+        stated[pair] = wins + round(row.win_rate * row.games, 6), games + row.games
     mirrored = {(second, first): (games - wins, games) for (first, second), (wins, games) in stated.items()}
-    found = []
-    for (opponent, hero), (wins, games) in (mirrored | stated).items():
-        if games >= rules.min_matchup_games and hero != opponent:
-            ci, rate = interval(wins, games, rules.confidence), round(wins / games, DIGITS)
-            found.append(
-                Counter(
-                    hero=names[hero],
-                    counter=names[opponent],
-                    advantage=round(rate - 0.5, DIGITS),
-                    games=games,
-                    win_rate=rate,
-                    ci=ci,
-                    beyond_chance=ci.lower > 0.5,
-                )
-            )
+    judged = {
+        pair: (wins, games)
+        for pair, (wins, games) in (mirrored | stated).items()
+        if games >= rules.min_matchup_games and pair[0] != pair[1]
+    }
+    # A pair stands here both ways round, and is one test.
+    tests = [
+        p_value_of_even(wins, games) if (2 * wins, one) > (games, two) else None
+        for (one, two), (wins, games) in judged.items()
+    ]
+    found = [
+        Counter(
+            hero=names[hero],
+            counter=names[opponent],
+            advantage=wins / games - 0.5,
+            games=games,
+            win_rate=wins / games,
+            ci=interval(wins, games, rules.confidence),
+            beyond_chance=is_real,
+        )
+        for ((opponent, hero), (wins, games)), is_real in zip(
+            judged.items(), beyond_chance(tests, rules.confidence), strict=True
+        )
+    ]
     return sorted(found, key=lambda counter: (counter.hero, -counter.ci.lower, counter.counter))
 
 
@@ -157,10 +194,13 @@ def patch_deltas(before: Sequence[Hero], now: Sequence[Hero], rules: MetaParamet
                 pick_rate_change=_change(old.pick_rate, new.pick_rate),
                 presence_change=_change(old.presence, new.presence) if _comparable(old, new) else None,
                 presence_shifted=shifted[at],
-                win_rate_before=_rounded(old.win_rate),
+                win_rate_before=old.win_rate,
+                win_rate=new.win_rate,
+                presence_before=old.presence if _comparable(old, new) else None,
+                presence=new.presence,
                 games_before=old.games,
                 games=new.games,
-                p_value=_rounded(p_values[at]),
+                p_value=p_values[at],
             )
         )
     return sorted(deltas, key=lambda delta: (2 if delta.p_value is None else delta.p_value, delta.name))
@@ -177,11 +217,12 @@ def _comparable(old: Hero, new: Hero) -> bool:
     return (old.ban_rate is None) == (new.ban_rate is None)
 
 
+def _all_games(hero: Hero) -> int | None:
+    return hero.total_games or (round(hero.games / hero.pick_rate) if hero.pick_rate else None)
+
+
 def _presence_test(old: Hero, new: Hero) -> float | None:
-    if old.presence is None or new.presence is None or not (old.total_games and new.total_games):
+    before, now = _all_games(old), _all_games(new)
+    if old.presence is None or new.presence is None or not (before and now and _comparable(old, new)):
         return None
-    return (
-        p_value(old.presence, old.total_games, new.presence, new.total_games)
-        if _comparable(old, new)
-        else None
-    )
+    return p_value(old.presence, before, new.presence, now)

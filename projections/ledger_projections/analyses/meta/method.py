@@ -24,15 +24,21 @@ def stated_formulas(rules: MetaParameters, say: Voice, *, with_builds: bool) -> 
         ),
         "direction": say(
             f"A change is real if a two-proportion z-test finds it at {level}, after Holm's correction for "
-            "the number of heroes tested. Advantage is the counter's win rate minus 50%.",
+            "the number of heroes tested.",
             f"Một thay đổi là rõ rệt khi kiểm định z hai tỉ lệ đạt mức {level}, sau hiệu chỉnh Holm theo số "
-            "tướng được xét. Lợi thế là tỉ lệ thắng của tướng khắc chế trừ 50%.",
+            "tướng được xét.",
+        ),
+        "counters": say(
+            "Advantage is the counter's win rate minus 50%. It is beyond chance if a z-test against 50% "
+            f"finds it at {level}, corrected for continuity and, by Holm, for the number of pairs tested.",
+            "Lợi thế là tỉ lệ thắng của tướng khắc chế trừ 50%. Nó vượt mức ngẫu nhiên khi kiểm định z so "
+            f"với 50% đạt mức {level}, sau hiệu chỉnh liên tục và hiệu chỉnh Holm theo số cặp được xét.",
         ),
         "scenarios": say(
-            f"Scenarios add {rules.prior_games} even games to each record, since the top of any table is "
-            "partly luck.",
-            f"Các kịch bản cộng thêm {rules.prior_games} trận cân bằng cho mỗi tướng, vì đầu bảng luôn có "
-            "phần may mắn.",
+            f"Scenarios and expected win rates add {rules.prior_games} even games to each record, since the "
+            "top of any table is partly luck.",
+            f"Các kịch bản và tỉ lệ thắng kỳ vọng cộng thêm {rules.prior_games} trận cân bằng cho mỗi tướng, "
+            "vì đầu bảng luôn có phần may mắn.",
         ),
     }
     if with_builds:

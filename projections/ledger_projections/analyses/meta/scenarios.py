@@ -8,15 +8,19 @@ from typing import Any
 from ledger_events.analyses import Claim
 from ledger_events.analysis_parameters import MetaParameters
 from ledger_projections.analyses.brief import Brief
+from ledger_projections.analyses.language import Voice
 from ledger_projections.analyses.meta.heroes import HeroStat
 
 
+def expected_rate(stat: HeroStat, rules: MetaParameters) -> float:
+    """The record, pulled towards even."""
+    return 0.5 + ((stat.win_rate or 0) - 0.5) * stat.games / (stat.games + rules.prior_games)
+
+
 def _true_rate(top: Sequence[HeroStat], rules: MetaParameters) -> NormalDist:
-    """What to believe of these heroes' mean win rate, each record being pulled towards even."""
+    """What to believe of these heroes' mean win rate."""
     sizes = [stat.games + rules.prior_games for stat in top]
-    rates = [
-        0.5 + ((stat.win_rate or 0) - 0.5) * stat.games / size for stat, size in zip(top, sizes, strict=True)
-    ]
+    rates = [expected_rate(stat, rules) for stat in top]
     variance = sum(rate * (1 - rate) / size for rate, size in zip(rates, sizes, strict=True))
     return NormalDist(fmean(rates), sqrt(variance) / len(top))
 
@@ -26,26 +30,29 @@ def scenarios(brief: Brief, top: Sequence[HeroStat]) -> list[tuple[Claim, dict[s
     belief, clear = _true_rate(top, rules), say.percent(rules.clear_edge_rate)
     none, small = belief.cdf(0.5), belief.cdf(rules.clear_edge_rate)
     names = say.listed(stat.label for stat in top)
+    best, base, worst = (_odds(chance, say) for chance in (1 - small, small - none, none))
     cases = {
         "best": (
             1 - small,
-            f"{names} really win over {clear} on average",
-            f"{names} thực sự thắng trung bình trên {clear}",
+            f"Best case ({best} likely): the true win rate of {names} averages over {clear}.",
+            f"Tốt nhất (khả năng {best}): tỉ lệ thắng thật của {names} trung bình trên {clear}.",
         ),
         "base": (
             small - none,
-            f"they have a small edge, of 50% to {clear}",
-            f"họ có lợi thế nhỏ, từ 50% đến {clear}",
+            f"Middle case ({base}): it is a small edge, of 50% to {clear}.",
+            f"Trung bình ({base}): lợi thế nhỏ, từ 50% đến {clear}.",
         ),
         "worst": (
             none,
-            "they have no edge, and the table is luck",
-            "họ không có lợi thế, bảng số chỉ là may rủi",
+            f"Worst case ({worst}): there is no edge, and the record is luck.",
+            f"Xấu nhất ({worst}): không có lợi thế, thành tích chỉ là may rủi.",
         ),
     }
-    found = []
-    for name, (chance, english, vietnamese) in cases.items():
-        odds = "<1%" if chance < 0.01 else ">99%" if chance > 0.99 else say.percent(chance)
-        claim = brief.claim(f"A chance of {odds}: {english}.", f"Khả năng {odds}: {vietnamese}.", "heroes")
-        found.append((claim, {"name": name, "confidence": round(chance, 3)}))
-    return found
+    return [
+        (brief.claim(english, vietnamese, "heroes"), {"name": name, "confidence": round(chance, 3)})
+        for name, (chance, english, vietnamese) in cases.items()
+    ]
+
+
+def _odds(chance: float, say: Voice) -> str:
+    return "<1%" if chance < 0.01 else ">99%" if chance > 0.99 else say.percent(chance)
