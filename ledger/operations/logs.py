@@ -90,31 +90,39 @@ class Selection:
         return cls(filters, () if filters.type is None else _types(filters.type), tuple(names))
 
     def passes(self, entry: LogEntry) -> bool:
-        wanted, day = self.filters, entry.time.astimezone(UTC).date()
         return (
-            wanted.actor in (None, entry.actor)
+            self._by_and_on(entry.actor, entry.time.astimezone(UTC).date())
             and (not self.types or entry.type in self.types)
-            and (wanted.since or day) <= day <= (wanted.until or day)
-            and (not wanted.undone or (entry.action == "recorded" and not entry.stands))
+            and (not self.filters.undone or (entry.action == "recorded" and not entry.stands))
             and all(n.id in (entry.event_id, entry.batch, entry.commit, *entry.refs) for n in self.names)
         )
+
+    def _by_and_on(self, actor: str, day: date) -> bool:
+        wanted = self.filters
+        return wanted.actor in (None, actor) and (wanted.since or day) <= day <= (wanted.until or day)
 
     def candidates(self, timeline: Timeline, from_step: int | None) -> Iterable[Move]:
         """Newest first, and as few as an index allows, since `passes` has to read each event."""
         history, name = timeline.history, self.names[-1] if self.names else None
+        moves: Iterable[Move]
         if name and name.kind == "commit":
-            return reversed(timeline.moves_by([name.id]))
-        if name:
+            moves = reversed(timeline.moves_by([name.id]))
+        elif name:
             index = {"ref": "refs", "batch": "batches"}.get(name.kind)
-            ids = (history.tables[index].get(name.id) or []) if index else [name.id]
-            return reversed(timeline.moves_of(ids))
-        if self.filters.undone:
-            return reversed(timeline.moves_of(timeline.ever_undone()))
-        moves = timeline.newest_first(from_step)
-        if not self.types:
+            moves = reversed(
+                timeline.moves_of((history.tables[index].get(name.id) or []) if index else [name.id])
+            )
+        elif self.filters.undone:
+            moves = reversed(timeline.moves_of(timeline.ever_undone()))
+        else:
+            moves = timeline.newest_first(from_step)
+        if not (self.types or self.filters.actor or self.filters.since or self.filters.until):
             return moves
-        typed = {event_id for each in self.types for event_id in timeline.ids_of_type(each)}
-        return (move for move in moves if move.event_id in typed)
+        recordings = (each for kind in self.types or history.types() for each in timeline.recordings(kind))
+        likely = {event_id for event_id, actor, day in recordings if self._by_and_on(actor, day)}
+        # An undo has an actor and a day of its own.
+        likely.update(timeline.ever_undone())
+        return (move for move in moves if move.event_id in likely)
 
 
 def _types(name: str) -> tuple[str, ...]:

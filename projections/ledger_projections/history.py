@@ -5,7 +5,7 @@ Whether an event stands is the state's to say, since that depends on the tree al
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 from typing import Protocol, TypeVar, cast
 
 from ledger_events.base import AnyEvent, Event, Payload
@@ -75,7 +75,8 @@ class History:
     def _remember(self, event: AnyEvent) -> None:
         tables = self.tables
         tables["types"][event.type] = 1
-        tables[event.type][event.id] = 1
+        # The log filters by day and actor without reading each event.
+        tables[event.type][event.id] = [event.recorded_at.astimezone(UTC).toordinal(), event.actor]
         if event.batch:
             tables["batches"].append(event.batch, event.id)
         if event.key:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 from typing import Literal, NamedTuple, cast
 
 from ledger_events.base import AnyEvent, Event
@@ -101,8 +101,10 @@ class Timeline:
     def ever_undone(self) -> list[str]:
         return [event_id for event_id, steps in self.history.tables["moves"].items() if len(steps) > 1]
 
-    def ids_of_type(self, event_type: str) -> list[str]:
-        return [event_id for event_id, _ in self.history.tables[event_type].items()]
+    def recordings(self, event_type: str) -> Iterator[tuple[str, str, date]]:
+        """The id of each event of a type, with who recorded it and on which day."""
+        rows = self.history.tables[event_type].items()
+        return ((event_id, actor, date.fromordinal(day)) for event_id, (day, actor) in rows)
 
     def event(self, event_id: str) -> AnyEvent:
         # The tip's tree is at hand; that of the commit that brought the event would have to be read.
