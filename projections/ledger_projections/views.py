@@ -10,7 +10,7 @@ from ledger_projections.state import State
 from ledger_projections.subject import Patch
 
 
-def _views_of(name: str, state: State, history: History) -> dict[str, str]:
+def views_of(name: str, state: State, history: History) -> dict[str, str]:
     subject = subject_named(name)
     # A subject whose events are all undone has no state views, as if it had never had any.
     stands = name == "decisions" or name in map(subject_of, state.counts())
@@ -26,7 +26,7 @@ def _recipes(state: State, history: History) -> dict[str, str]:
 def render_all(state: State, history: History) -> dict[str, str]:
     views = _recipes(state, history)
     for name in subjects_of(history.types()):
-        views |= _views_of(name, state, history)
+        views |= views_of(name, state, history)
     return views
 
 
@@ -41,5 +41,5 @@ def revise(state: State, history: History, added: Sequence[AnyEvent]) -> dict[st
         if name in present and touched & {name, *also_reads}:
             own = [event for event in added if subject_of(event.type) == name]
             revised = subject_named(name).revise(state, own) if own else None
-            views |= _views_of(name, state, history) if revised is None else revised
+            views |= views_of(name, state, history) if revised is None else revised
     return views

@@ -61,14 +61,18 @@ def count(state: State, decision: DecisionRecorded, event: Event[DecisionCalibra
     tally["critic"] += critic
     error = decision.confidence - credit
     tally["squared_error"] += error * error
-    # The small addend keeps a product such as 0.7 * 10 from landing just under its tenth.
-    tenth = tally["tenths"][min(9, int(decision.confidence * 10 + 1e-9))]
+    tenth = tally["tenths"][tenth_of(decision.confidence)]
     tenth[0] += 1
     tenth[1] += decision.confidence
     tenth[2] += credit
     insort(tally["recent"], [calibration.outcome_recorded_on.isoformat(), event.id, advocate - critic])
     del tally["recent"][:-TILT_WINDOW]
     tallies[decision.emitted_by] = tally
+
+
+def tenth_of(confidence: float) -> int:
+    # The small addend keeps a product such as 0.7 * 10 from landing just under its tenth.
+    return min(9, int(confidence * 10 + 1e-9))
 
 
 def _empty_tally() -> dict[str, Any]:
