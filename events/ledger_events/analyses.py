@@ -45,11 +45,12 @@ class Claim(Model):
 
 
 class Exhibit(Model):
-    """A table of a report, as it is shown."""
+    """A table of a report, as it is shown. Like a claim, it has sources or is marked as judgment."""
 
     columns: tuple[str, ...] = Field(min_length=1)
     rows: tuple[tuple[str | None, ...], ...]
     sources: tuple[str, ...] = ()
+    judgment: bool = False
 
 
 class Section(Model):

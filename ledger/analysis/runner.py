@@ -114,9 +114,11 @@ class Runner:
 
     def _run_one(self, step: Step, complaints: list[dict[str, Any]]) -> _Done:
         earlier = self._analysis.ancestors(step.name)
-        attempt = self._done[step.name].result.attempts + 1 if step.name in self._done else 1
+        last = self._done[step.name].result if step.name in self._done else None
+        attempt = last.attempts + 1 if last else 1
         context = self.context(step.name, earlier)
         context |= {"instructions": step.instructions, "attempt": attempt, "failed_gates": complaints}
+        context["last_errors"] = list(last.errors) if last else []
         known: dict[str, Any] = {"name": step.name, "version": step.version, "attempts": attempt}
         known["command"] = step.command and step.command[0]
         if step.condition and not conditions.holds(step.condition, context):

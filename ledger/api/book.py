@@ -164,14 +164,19 @@ class Ledger:
 
         with self._engine.writer() as writer:
             restoration = Restoration(self._engine, writer, actor and checked_name(actor, "actor"))
-            return restoration.accept(dry_run) if accept else restoration.restore(dry_run)
+            reply = restoration.accept(dry_run) if accept else restoration.restore(dry_run)
+        self._engine.announce(reply.commit)
+        return reply
 
     def sync(self, remote: str | None = None, *, actor: str | None = None, dry_run: bool = False) -> Synced:
         """Join this clone's branch with the remote's, and push the result."""
         from ledger.handler.sharing import Sharing
 
         with self._engine.writer() as writer:
-            return Sharing(self._engine, writer, remote, actor and checked_name(actor, "actor")).sync(dry_run)
+            sharing = Sharing(self._engine, writer, remote, actor and checked_name(actor, "actor"))
+            reply = sharing.sync(dry_run)
+        self._engine.announce(reply.commit if sharing.pulled else None)
+        return reply
 
     @cached_property
     def decisions(self) -> Decisions:

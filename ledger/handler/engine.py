@@ -3,7 +3,7 @@
 import os
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
@@ -21,6 +21,7 @@ from ledger.store import intent, trees
 from ledger.store.commits import git_user
 from ledger.store.place import Place
 from ledger.store.writer import WRITERS_WAIT_SECONDS, Writer, writing
+from ledger_events.base import AnyEvent
 
 T = TypeVar("T")
 Decider = Callable[[Transaction], Outcome[ReceiptT]]
@@ -174,11 +175,15 @@ class Engine:
         with self.writer() as writer:
             pushing = self.place.repo.is_on("ledger.push") if push is None else push
             landed = Write(self, writer, decide, pushing).land()
-        if landed.commit and (self.private_dir / "trusted.json").exists():
+        self.announce(landed.commit, landed.added)
+        return landed.reply
+
+    def announce(self, commit: str | None, added: Sequence[AnyEvent] = ()) -> None:
+        """Tell the user's lifecycle hooks of a commit. Never under the writers' lock."""
+        if commit and (self.private_dir / "trusted.json").exists():
             from ledger.analysis.lifecycle import after_commit
 
-            after_commit(self, landed.commit, landed.added)
-        return landed.reply
+            after_commit(self, commit, added)
 
     def refresh_views(self, snapshot: Snapshot | None = None) -> None:
         """Under the writers' lock. What is committed stands whatever goes wrong here, so this only warns."""

@@ -153,6 +153,19 @@ def test_u6_marks_a_claim_without_a_real_source_as_judgment(book, claim):
     assert "- We will win. [analyst judgment]\n" in reply.markdown
 
 
+def test_u6_marks_a_table_without_a_source_too(book):
+    section = {"id": "findings", "title": "Findings", "tables": [{"columns": ["Wins"], "rows": [[99]]}]}
+    reply = run_own(book, {"a": answer(sections=[section])})
+    assert unpassed(reply) == {"U6": "fixed"}
+    assert "| 99 |\n\nSource: [analyst judgment]\n" in reply.markdown
+
+
+def test_a_step_whose_reply_was_invalid_is_told_why_on_its_retry(book):
+    code = f"reply({output()!r}, 'success' if 'status' in str(context['last_errors']) else 'fine')"
+    reply = run_own(book, {"a": {"command": python(code), "sections": ["findings"]}})
+    assert (step_of(reply, "a")["attempts"], reply.verdict, reply.degradation_level) == (2, "Yes", 0)
+
+
 def test_a_step_is_told_what_failed_and_its_dependents_run_again(book):
     gate = {"id": "enough", "check": "outputs.a.games >= 30", "fix": "Count more."}
     first = f"told = context['failed_gates']; reply(dict({output()!r}, games=30 if told else 3, told=told))"

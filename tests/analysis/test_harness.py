@@ -9,6 +9,7 @@ import psutil
 import pytest
 
 from ledger import Ledger
+from ledger.analysis import library
 from ledger.errors import Refused
 from tests.analysis.samples import answer, install, meta_inputs, output, python, run_own, step_of, write_page
 from tests.support import BIN, decision, run
@@ -104,6 +105,7 @@ def test_a_hanging_step_is_killed_with_its_children_and_not_retried(book, tmp_pa
         1,
     )
     assert (reply.degradation_level, reply.verdict) == (4, "Inconclusive")
+    assert "No step gave a verdict." in reply.limitations
     wait_until(lambda: all_are_dead(tmp_path / "pids"))
 
 
@@ -254,6 +256,20 @@ def test_after_commit_hears_of_any_commit_once_trusted(book, tmp_path, capsys):
     assert (told["commit"], told["events"][0]["type"]) == (reply.commit, "decision.recorded")
 
 
+def test_after_commit_hears_of_an_undo_a_restore_and_a_sync(book, here, tmp_path):
+    here.git("clone", "--bare", ".", tmp_path / "hub.git")
+    here.git("remote", "add", "origin", tmp_path / "hub.git")
+    with Ledger.open(tmp_path / "hub.git") as hub:
+        hub.analyses.add_knowledge({"title": "T", "text": "x", "source": "s", "tier": 1})
+    first = book.submit(decision())
+    hooks(book, after_commit=log_to(tmp_path / "log"))
+    commits = [book.sync().commit, book.undo(first.decision_id, reason="wrong").commit]
+    here.git("-c", "ledger.guard=off", "reset", "--hard", first.commit)
+    commits.append(book.restore().commit)
+    book.restore()
+    assert [told["commit"] for told in logged(tmp_path / "log")] == commits
+
+
 def test_a_hook_that_writes_does_not_loop_and_one_that_fails_only_warns(book, capsys):
     hooks(
         book,
@@ -290,6 +306,15 @@ def test_a_faulty_analysis_is_listed_with_its_problem_and_does_not_run(book, fie
     assert (listed["own"][0]["field"], reason in listed["own"][0]["reason"]) == (field, True)
     with pytest.raises(Refused):
         book.analyses.run("Ready?", analysis="own")
+
+
+def test_a_step_file_reads_the_same_with_any_line_ending(book):
+    text = "\ufeff---\nname: a\ndescription: A step.\nversion: 1.10\ncommand: 'true'\n---\nOne.\nTwo.\n"
+    folder = install(book, {}, trust=False)
+    for ending in ("\n", "\r\n", "\r"):
+        (folder / "a.md").write_bytes(text.replace("\n", ending).encode())
+        step = library.load(book._engine, "own").steps["a"]
+        assert (step.version, step.instructions) == ("1.10", "One.\nTwo.")
 
 
 def test_a_link_in_an_analysis_is_not_followed(book, tmp_path):

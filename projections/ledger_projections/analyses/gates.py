@@ -146,19 +146,17 @@ def _sections_are_present(draft: Draft) -> Failure | None:
     return Failure(problem, tuple(filter(None, map(draft.required.get, absent)))) if absent else None
 
 
-def _with_real_sources(item: CitingT, known: set[str]) -> CitingT:
-    return item.model_copy(update={"sources": tuple(name for name in item.sources if name in known)})
+def _backed(item: CitingT, known: set[str]) -> CitingT:
+    sources = tuple(name for name in item.sources if name in known)
+    return item.model_copy(update={"sources": sources, "judgment": item.judgment or not sources})
 
 
 def _marked(section: Section, draft: Draft) -> Section:
     """The section without citations of unknown sources, and with what then has none marked as judgment."""
     known = {item.id for item in draft.sources}
-    claims = (_with_real_sources(claim, known) for claim in section.claims)
-    marked = tuple(
-        claim if claim.sources else claim.model_copy(update={"judgment": True}) for claim in claims
-    )
-    tables = tuple(_with_real_sources(table, known) for table in section.tables)
-    return section.model_copy(update={"claims": marked, "tables": tables})
+    claims = tuple(_backed(claim, known) for claim in section.claims)
+    tables = tuple(_backed(table, known) for table in section.tables)
+    return section.model_copy(update={"claims": claims, "tables": tables})
 
 
 def _claims_are_backed(draft: Draft) -> Failure | None:

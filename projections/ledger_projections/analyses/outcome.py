@@ -59,7 +59,10 @@ def limitations(
     rejected: str | None,
 ) -> tuple[str, ...]:
     """What went wrong in this run comes before the standing cautions."""
-    return tuple(dict.fromkeys([*_troubles(brief, results, gates, rejected), *draft.limitations]))
+    silent = (
+        [] if draft.verdict else [brief.say("No step gave a verdict.", "Không bước nào đưa ra kết luận.")]
+    )
+    return tuple(dict.fromkeys([*_troubles(brief, results, gates, rejected), *silent, *draft.limitations]))
 
 
 def _troubles(

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from ledger_events.analyses import AnalysisCompleted, Claim, Evidence, GateResult, Section
+from ledger_events.analyses import AnalysisCompleted, Claim, Evidence, Exhibit, GateResult, Section
 from ledger_events.base import Event
 from ledger_events.codec import utc_text
 from ledger_projections.analyses.language import Voice
@@ -105,11 +105,10 @@ def _section(section: Section, run: AnalysisCompleted, say: Voice) -> Iterator[s
         yield f"**{inline(word)}**" + ("" if word == run.verdict else f" · {inline(run.verdict)}")
     if section.unavailable:
         yield f"**{UNAVAILABLE}**: {inline(section.unavailable)}"
-    yield "\n".join(map(_claim, section.claims))
+    yield "\n".join(f"- {block(claim.text)} {_marks(claim)}" for claim in section.claims)
     for exhibit in section.tables:
         yield table(exhibit.columns, exhibit.rows)
-        if exhibit.sources:
-            yield f"{say('Source', 'Nguồn')}: {_cited(exhibit.sources)}"
+        yield f"{say('Source', 'Nguồn')}: {_marks(exhibit)}"
     if section.id == EVIDENCE:
         yield from _sources(run, say)
     yield from map(block, section.notes)
@@ -118,13 +117,9 @@ def _section(section: Section, run: AnalysisCompleted, say: Voice) -> Iterator[s
         yield f"{logged} {inline(run.decision_id)}."
 
 
-def _cited(ids: Sequence[str]) -> str:
-    return f"[{inline(', '.join(ids))}]"
-
-
-def _claim(claim: Claim) -> str:
-    marks = [_cited(claim.sources) if claim.sources else "", f"[{JUDGMENT}]" if claim.judgment else ""]
-    return " ".join(filter(None, ["-", block(claim.text), *marks]))
+def _marks(item: Claim | Exhibit) -> str:
+    marks = inline(", ".join(item.sources)), item.judgment and JUDGMENT
+    return " ".join(f"[{mark}]" for mark in marks if mark)
 
 
 def _sources(run: AnalysisCompleted, say: Voice) -> Iterator[str]:
