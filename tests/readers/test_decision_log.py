@@ -1,0 +1,174 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from ledger.commands.decision_requests import AppendRequest
+from ledger.commands.decisions import as_payload
+from ledger.errors import Refused
+from ledger.readers.decision_log import read_log
+from ledger.readers.source import Source
+from ledger_projections.decisions import log
+from tests.support import decision
+
+ENTRY = """\
+### 2026-06-02T09:30:00Z | stream | mlb-streaming-strategist
+- **decision_id:** 2026-06-02-stream-04
+- **recommendation:** STREAM the sinkerballer
+- **signals_in:** park.factor=92
+- **variants:**
+    - advocate -> "Ground balls, big park"
+    - critic -> "Short leash, note: 80 pitches"
+- **dialectical_synthesis:** Five innings are enough.
+- **red_team_findings:**
+    - severity: 3, likelihood: 2, score: 6, note: "Wind, score: high", mitigation: "Wait"
+- **confidence:** 0.75
+- **will_verify_on:** 2026-06-13
+- **outcome_recorded_on:** 2026-06-14
+- **outcome:** happened
+- **variant_that_was_right:** advocate
+
+---
+"""
+
+
+def read(text, **options):
+    entries = read_log(Source("log.md", text.encode()), **options).entries
+    return [(entry.decision_id, entry.decision, entry.calibration) for entry in entries]
+
+
+def changed(old, new):
+    assert old in ENTRY
+    return ENTRY.replace(old, new)
+
+
+def test_an_entry_is_read_whole():
+    [(name, request, result)] = read(ENTRY)
+    assert (name, request.emitted_by, request.confidence) == (
+        "2026-06-02-stream-04",
+        "mlb-streaming-strategist",
+        0.75,
+    )
+    assert request.variants.critic == "Short leash, note: 80 pitches"
+    assert [(f.severity, f.note, f.mitigation) for f in request.red_team_findings] == [
+        (3, "Wind, score: high", "Wait")
+    ]
+    assert (str(result.outcome_recorded_on), result.outcome) == ("2026-06-14", "happened")
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("\n", "\r\n"),
+        ("\n- ", "\n\n* "),
+        ("\n- ", "\n1. "),
+        ("    - ", "\t+ "),
+        ("    - ", "- "),
+        (" ", "\xa0"),
+        ("- **outcome:**", "**Outcome**:"),
+        ("- **outcome:**", "     - __outcome:__"),
+        ("- **will_verify_on:**", "- Will verify on:"),
+        ("**decision_id:**", "**decision\\_id:**"),
+        ("\n\n---", "\n---"),
+        ("\n\n---\n", ""),
+        ("### ", "## "),
+        ("T09:30:00Z", " 09:30 UTC"),
+        ("T09:30:00Z", "T05:30:00-04:00"),
+        ("0.75", "75%"),
+        ("0.75", "0,75"),
+        ("0.75", ".750"),
+        ("2026-06-13", "13/06/2026"),
+        ("2026-06-14", "June 14, 2026"),
+        ("advocate -> ", "**Advocate:** "),
+        ('-> "Ground balls, big park"', "→ “Ground balls, big park”"),
+        ('-> "Ground balls, big park"', "-> Ground balls, big park"),
+        ("innings are", "innings\nare"),
+        (", likelihood: 2, score: 6,", "\n      likelihood: 2\n     "),
+        ("### ", "# Log\n\n- newest last\n\n```\n### TIME | TYPE | AGENT\n- **outcome:** x\n```\n### "),
+        ("### ", "<!--\n- **outcome:** template\n-->\n### "),
+    ],
+)
+def test_a_hand_edited_entry_means_the_same(old, new):
+    assert read(changed(old, new)) == read(ENTRY)
+
+
+def test_whatever_else_was_typed_into_an_entry_is_kept():
+    text = changed("\n\n---", "\n- **Cost:** $4\n  - paid\n- **lesson:** Trust the park\n\nAsk again.\n---")
+    [(_, request, result)] = read(text)
+    assert request.extra == {"Cost": "$4\n- paid", "notes": "Ask again."}
+    assert result.lesson == "Trust the park"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "line", "cause"),
+    [
+        ("0.75", "high", 11, "not a number"),
+        ("0.75", "75", 11, "less than or equal to 1"),
+        ("- **signals_in:** park.factor=92\n", "", 1, "required"),
+        ("09:30:00Z", "09:30:00", 1, "no time zone"),
+        (" | stream |", " stream", 1, "TIME | TYPE | AGENT"),
+        ("score: 6", "score: 7", 9, "severity times likelihood"),
+        ("**outcome:**", "**outcom:**", 14, "not a known field"),
+        ("happened", "won", 14, "must be"),
+        (" 2026-06-14", "", 13, "once there is an outcome"),
+        ("- **outcome:** happened", "- **outcome:** happened\n- **outcome:** partial", 15, "given twice"),
+        ("- **outcome_recorded_on:**", "---\n- **outcome_recorded_on:**", 13, "required"),
+        ("2026-06-13", "06/07/2026", 12, "--date-order"),
+        ("stream-04", "stream", 2, "an id such as"),
+        ("- **confidence:**", "```\n- **confidence:**", 11, "never closed"),
+        ("- **confidence:**", "> " * 5000, 11, "nested"),
+    ],
+)
+def test_an_entry_that_cannot_be_read_is_reported_with_its_line(old, new, line, cause):
+    with pytest.raises(Refused) as refusal:
+        read(changed(old, new))
+    problem = refusal.value.problems[0]
+    assert (problem.file, problem.line) == ("log.md", line)
+    assert cause in problem.reason
+
+
+def test_the_order_of_day_and_month_can_be_given():
+    [(_, request, _)] = read(changed("2026-06-13", "06/07/2026"), date_order="dmy")
+    assert request.will_verify_on == "2026-07-06"
+
+
+PIECES = [
+    '"',
+    "\\",
+    "*",
+    "_",
+    "`",
+    "<br>",
+    "\n",
+    "- **outcome:** x",
+    ", note: ",
+    "critic -> ",
+    "---",
+    "“",
+    "|",
+]
+TEXT = st.lists(st.sampled_from([*PIECES, "é", " ", "a", "<!--", "&amp;", "```"]), max_size=6).map(
+    lambda parts: f"x{''.join(parts)}x"
+)
+
+
+@given(TEXT, TEXT, TEXT)
+def test_any_text_survives_being_rendered_and_read_back(first, second, third):
+    finding = {"severity": 1, "likelihood": 2, "note": second, "mitigation": third}
+    request = AppendRequest.model_validate(
+        decision(
+            recommendation=first,
+            variants={"advocate": second, "critic": third},
+            red_team_findings=[finding],
+            extra={"why": first},
+        )
+    )
+    name = "2026-05-04-lineup-01"
+    assert read(log.entry(name, as_payload(request, name), None)) == [(name, request, None)]
+
+
+@given(st.lists(st.sampled_from([*ENTRY.splitlines(keepends=True), *PIECES, "    ", "> "]), max_size=30))
+def test_any_jumble_is_read_or_refused(parts):
+    try:
+        assert read("".join(parts))
+    except Refused as refusal:
+        assert refusal.problems[0].file == "log.md"
