@@ -1,8 +1,8 @@
 """Decides the import of a log that was kept by hand: what in it is new."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
 from ledger.commands import decisions, submission
 from ledger.commands.decision_requests import AppendRequest, CalibrateRequest
@@ -12,8 +12,6 @@ from ledger.errors import Problem, Refused
 from ledger_events.base import Event
 from ledger_events.decisions import DecisionRecorded
 from ledger_projections.decisions import records
-
-_NOT_COMPARED = ("extra", "imported_from")
 
 
 @dataclass(frozen=True)
@@ -90,8 +88,10 @@ def _repeat(tx: Transaction, log: Log) -> LogImportReceipt | None:
     return None
 
 
-def _compared(decision: DecisionRecorded) -> dict[str, Any]:
-    return {name: value for name, value in vars(decision).items() if name not in _NOT_COMPARED}
+def _compared(decision: DecisionRecorded) -> dict[str, str]:
+    """Markdown keeps no count of spaces, so neither does the comparison."""
+    fields = decision.model_dump(mode="json", exclude={"extra", "imported_from"})
+    return {name: " ".join(json.dumps(value, ensure_ascii=False).split()) for name, value in fields.items()}
 
 
 class _Import:
@@ -133,7 +133,7 @@ class _Import:
                 name = next(name for name in now if was[name] != now[name])
                 reason = f"{entry.decision_id} is in the ledger with another {name}, and is never edited"
                 hint = f"change the entry back, or replace it: `ledger undo {event.id}`, then import again"
-                raise Refused("entry_changed", Problem(reason, name, now[name], hint))
+                raise Refused("entry_changed", Problem(reason, name, getattr(payload, name), hint))
         if namesakes:
             self._warn(entry, "another decision has this id too; both are kept and listed for review")
         return None

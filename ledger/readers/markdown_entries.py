@@ -17,7 +17,6 @@ _NOTES = "notes"
 _BOLD_NAME = re.compile(r"(\*\*|__)([^*]{1,100}?)\s*(?::\s*\1|\1\s*:)\s*(.*)")
 _PLAIN_NAME = re.compile(r"`?(\w[\w \\-]{0,80}?)`?\s*:(?:\s+(.*)|$)")
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])|<br ?/?>")
-_LINE_START = re.compile(r"^[-*+# \t\xa0]+", re.MULTILINE)
 _DEEP = re.compile(rf"^(?:[ \t]*(?:>|[-*+][ \t]|\d+[.)][ \t])){{{_MAX_NESTING}}}", re.MULTILINE)
 
 
@@ -109,7 +108,7 @@ def _add_text(fields: list[Field], line: _Line) -> None:
 
 def _lines(source: Source) -> Iterator[_Line]:
     # Text pasted from a web page has no-break spaces where markdown needs plain ones.
-    text = _LINE_START.sub(lambda start: start[0].replace("\xa0", " "), clean_text(source.text()))
+    text = clean_text(source.text()).replace("\xa0", " ")
     _check_limits(source.name, text)
     # Without these rules, a `---` right under a field, or an indented field, would change its meaning.
     parser = MarkdownIt("commonmark", {"maxNesting": 10**6}).disable(["lheading", "code", "reference"])
