@@ -21,6 +21,7 @@ class MetaParameters(Model):
     min_games: Count = 30
     min_rated_heroes: Count = 3
     min_matchup_games: Count = 5
+    min_presence: Share = 0.25
     s_min_rate: Share = 0.53
     a_min_rate: Share = 0.52
     a_min_lower: Share = 0.45

@@ -158,6 +158,15 @@ def test_the_audience_changes_the_advice_and_the_length(book):
     assert learner.recommendations[0].startswith("Start by learning Anvil")
 
 
+def test_only_a_hero_that_is_often_picked_or_banned_is_called_contested(book):
+    thin = [
+        {**heroes()[0], "name": name, "games": 9, "wins": 5, "bans": bans}
+        for name, bans in (("Gale", 0), ("Hail", 4000))
+    ]
+    reply = book.analyses.run("?", {"heroes": heroes() + thin}, dry_run=True)
+    assert ("Teams fight over Hail (" in reply.markdown, "Gale" in reply.markdown) == (True, False)
+
+
 def test_one_run_recorded_by_two_clones_counts_once(book, here, tmp_path):
     here.git("clone", ".", tmp_path / "other")
     with Ledger.open(tmp_path / "other") as other:

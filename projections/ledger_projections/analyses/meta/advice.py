@@ -161,10 +161,10 @@ def _limits(brief: Brief, found: Findings) -> Iterator[str]:
     if thin := len(found.in_tier("?")):
         total, least = len(found.hero_stats), brief.holdings.parameters.min_games
         yield say(
-            f"{thin} of {total} heroes have fewer than {least} games, too few for a tier.",
+            f"A tier takes {least} games, which leaves {thin} of the {total} heroes without one.",
             f"{thin} trong {total} tướng có dưới {least} trận, chưa đủ để xếp bậc.",
         )
-    if found.hero_stats and not found.contested:
+    if found.hero_stats and all(stat.presence is None for stat in found.hero_stats):
         yield say(
             "There are no pick or ban rates: they need a total_games or pick_rate column.",
             "Không có tỉ lệ chọn và cấm: cần cột total_games hoặc pick_rate.",

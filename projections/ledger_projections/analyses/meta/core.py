@@ -57,8 +57,7 @@ def core(brief: Brief) -> Contribution:
         )
     formulas = stated_formulas(brief.holdings.parameters, say, with_builds=bool(found.build_rankings))
     sections.append(Section(id="method", title=say("Method", "Phương pháp"), notes=tuple(formulas.values())))
-    figures = found.model_dump(mode="json")
-    figures |= {"formulas": formulas, "parameters": brief.holdings.parameters.model_dump(mode="json")}
+    figures = found.model_dump(mode="json") | {"formulas": formulas}
     return Contribution(sections=tuple(sections), figures=figures)
 
 

@@ -24,6 +24,7 @@ class Leader(Model):
 class Findings(Model):
     model_config = ConfigDict(extra="ignore")
 
+    parameters: MetaParameters = MetaParameters()
     patch: str | None = None
     before_patch: str | None = None
     hero_stats: tuple[HeroStat, ...] = ()
@@ -39,7 +40,8 @@ class Findings(Model):
     @property
     def contested(self) -> list[HeroStat]:
         """Most often picked or banned first."""
-        return sorted((stat for stat in self.hero_stats if stat.presence), key=lambda s: -(s.presence or 0))
+        often = (s for s in self.hero_stats if s.presence and s.presence >= self.parameters.min_presence)
+        return sorted(often, key=lambda stat: -(stat.presence or 0))
 
     def in_tier(self, *tiers: str) -> list[HeroStat]:
         return [stat for stat in self.hero_stats if stat.tier in tiers]
@@ -67,6 +69,7 @@ def compute(brief: Brief) -> Findings:
     met = [name_key(pairing.hero) for pairing in pairings]
     top = [stat for stat in stats if stat.tier != "?"][:TOP]
     return Findings(
+        parameters=rules,
         patch=brief.patch("heroes"),
         before_patch=brief.patch("before"),
         hero_stats=tuple(stats),
