@@ -47,7 +47,10 @@ class State:
 
     def event(self, event_id: str) -> AnyEvent | None:
         """The event, if it stands."""
-        return self._events.get(event_id) or (self._load(event_id) if self._load else None)
+        # Kept once loaded: every ruling of a batch asks for the same large sheet.
+        if event_id not in self._events and self._load and (loaded := self._load(event_id)):
+            self._events[event_id] = loaded
+        return self._events.get(event_id)
 
     def find(self, event_id: str, kind: type[PayloadT]) -> Event[PayloadT] | None:
         """The event, if it stands and is of this kind."""
