@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Mapping
 from datetime import date
+from itertools import islice
 from typing import TYPE_CHECKING, Any, Unpack
 
 from ledger.api.namespace import Namespace, WriteOptions
@@ -161,9 +162,16 @@ class Decisions(Namespace):
         since: date | None = None,
         until: date | None = None,
         open: bool | None = None,
+        limit: int | None = None,
+        before: str | None = None,
         at: str | None = None,
     ) -> DecisionList:
-        """The decisions that pass every filter given, in order of arrival. Both dates are included."""
+        """The decisions that pass every filter given, in order of arrival. Both dates are included.
+
+        `limit` keeps the newest that many; `before`, an event id, gives the ones that arrived earlier.
+        """
+        if limit is not None and limit < 1:
+            raise invalid(Problem("must be at least 1", "limit", limit))
 
         def passes(decision: Decision) -> bool:
             day = date.fromisoformat(decision.timestamp_iso8601[:10])
@@ -171,14 +179,12 @@ class Decisions(Namespace):
                 agent in (None, decision.emitted_by)
                 and decision_type in (None, decision.decision_type)
                 and (since or day) <= day <= (until or day)
-                and open in (None, decision.outcome is None)
                 and (not text or records.mentions(decision, text))
             )
 
         def query(snapshot: Snapshot) -> DecisionList:
-            return DecisionList(
-                [*filter(passes, records.decisions(snapshot.state, snapshot.rules.calendar.day_of))]
-            )
+            newest = records.newest_first(snapshot.state, snapshot.rules.calendar.day_of, open, before)
+            return DecisionList([*islice(filter(passes, newest), limit)][::-1])
 
         return self._engine.read(query, at)
 

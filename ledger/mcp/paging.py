@@ -1,6 +1,5 @@
 """Keeps replies to a size that fits an agent's context."""
 
-import re
 from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
@@ -10,6 +9,7 @@ from ledger.errors import Problem, invalid
 from ledger_events.base import Model, Whole
 
 MAX_LIST_ITEMS = 200
+_AFTER = "after:"
 T = TypeVar("T")
 
 
@@ -17,21 +17,21 @@ class Paged(Model):
     limit: Whole = Field(20, ge=1, le=100)
     cursor: str | None = Field(None, description="The next_cursor of the page before.")
 
-    def page(
-        self, items: Iterable[T], key: Callable[[T], str], *, descending: bool = False
-    ) -> tuple[list[T], dict[str, Any]]:
+    def last_seen(self) -> str | None:
         """A cursor names the last item and not its position, so a write between two pages skips nothing."""
-        ordered = sorted(items, key=key, reverse=descending)
-        rest = ordered
-        if self.cursor is not None:
-            if not (found := re.fullmatch("after:(.+)", self.cursor)):
-                raise invalid(Problem("is not the next_cursor of an earlier reply", "cursor", self.cursor))
-            rest = [
-                each for each in ordered if (key(each) < found[1] if descending else key(each) > found[1])
-            ]
+        if self.cursor is not None and not self.cursor.startswith(_AFTER):
+            raise invalid(Problem("is not the next_cursor of an earlier reply", "cursor", self.cursor))
+        return self.cursor and self.cursor.removeprefix(_AFTER)
+
+    def first_of(self, rest: list[T], key: Callable[[T], str]) -> tuple[list[T], str | None]:
+        """A page of what has not been seen, and the cursor of the next."""
         kept = rest[: self.limit]
-        more = f"after:{key(kept[-1])}" if len(kept) < len(rest) else None
-        return kept, {"total": len(ordered), "next_cursor": more}
+        return kept, _AFTER + key(kept[-1]) if len(kept) < len(rest) else None
+
+    def page(self, items: Iterable[T], key: Callable[[T], str]) -> tuple[list[T], dict[str, Any]]:
+        ordered, seen = sorted(items, key=key), self.last_seen() or ""
+        kept, cursor = self.first_of([each for each in ordered if key(each) > seen], key)
+        return kept, {"total": len(ordered), "next_cursor": cursor}
 
 
 def bounded(reply: dict[str, Any]) -> dict[str, Any]:

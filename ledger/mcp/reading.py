@@ -54,9 +54,12 @@ class _Search(Paged):
 
 def search(session: Session, request: _Search, at: str | None) -> Any:
     """Find earlier decisions, with their outcomes and lessons, newest first."""
-    found = session.book.decisions.search(**request.model_dump(exclude={"limit", "cursor"}), at=at)
-    kept, paging = request.page(found.decisions, lambda decision: decision.event_id, descending=True)
-    return {"decisions": kept, **paging}
+    filters = request.model_dump(exclude={"limit", "cursor"})
+    found = session.book.decisions.search(
+        **filters, limit=request.limit + 1, before=request.last_seen(), at=at
+    )
+    kept, cursor = request.first_of(found.decisions[::-1], lambda decision: decision.event_id)
+    return {"decisions": kept, "next_cursor": cursor}
 
 
 def scoreboard(session: Session, request: Paged, at: str | None) -> Any:

@@ -1,6 +1,6 @@
 """Decisions as people ask for them: each with its outcome, found by id, filter or due date."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import UTC, date, timedelta
 from typing import Any
@@ -153,6 +153,16 @@ def describe(state: State, event: Event[DecisionRecorded], resolve: Resolver | N
 
 def decisions(state: State, resolve: Resolver | None = None) -> list[Decision]:
     return [describe(state, event, resolve) for event in standing(state)]
+
+
+def newest_first(
+    state: State, resolve: Resolver | None, still_open: bool | None, before: str | None
+) -> Iterator[Decision]:
+    """Reads each decision only when it is asked for. `before` is an event id."""
+    repeats, calibrated = (dict(state.tables[name].items()) for name in (REPEATS, CALIBRATED))
+    for event_id, _ in reversed(state.tables[DecisionRecorded.TYPE].items(stop=before or "~")):
+        if event_id not in repeats and still_open in (None, event_id not in calibrated):
+            yield describe(state, state.get(event_id, DecisionRecorded), resolve)
 
 
 def due_ids(state: State, on: date, resolve: Resolver | None = None) -> tuple[list[str], list[str]]:
