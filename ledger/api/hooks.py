@@ -66,8 +66,7 @@ class Hooks(Namespace):
     def _guard_fires(self) -> bool:
         """Prepare a change to a ref that the guard always refuses, and abort it if it does not."""
         place = self._engine.place
-        trial = (
-            f"start\ncreate refs/ledger/probe-{os.urandom(4).hex()} {place.readable_tip()}\nprepare\nabort\n"
-        )
+        probe = f"refs/ledger/probe-{os.urandom(4).hex()}-{place.branch}"
+        trial = f"start\ncreate {probe} {place.readable_tip()}\nprepare\nabort\n"
         done = try_git("update-ref", "--stdin", cwd=place.repo.home, stdin=trial.encode())
         return done.returncode != 0 and PROBE_ANSWER.encode() in done.stderr

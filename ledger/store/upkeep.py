@@ -12,6 +12,8 @@ MAX_PACKS = 45
 
 # A geometric repack rewrites an object only a logarithmic number of times, and drops none.
 _REPACK = "git -c core.fsync=objects,pack-metadata repack -d -l -n -q --geometric=2 --no-write-bitmap-index"
+# Older releases of git cannot do that in a partial clone.
+_COLLECT = "git -c core.fsync=objects,pack-metadata -c gc.autoDetach=false gc --auto --quiet"
 
 
 def repack_if_due(repo: Repository) -> None:
@@ -22,7 +24,7 @@ def repack_if_due(repo: Repository) -> None:
         if try_flock(running.fileno()):
             # The shell leaves git running, and git holds the lock until it ends.
             subprocess.run(
-                ["sh", "-c", f"{_REPACK} &"],
+                ["sh", "-c", f"{_REPACK} || {_COLLECT} &"],
                 cwd=repo.common_dir,
                 env=environment({"GIT_DIR": "."}),
                 stdin=subprocess.DEVNULL,

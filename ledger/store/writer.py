@@ -108,8 +108,12 @@ class Writer:
         patient_until = time.monotonic() + STAGED_EVENTS_WAIT_SECONDS
         held = None
         for _ in attempts(patience_seconds(GIT_WAIT_SECONDS)):
+            patient = time.monotonic() < patient_until
             try:
-                return self._try_advance(ref, old, new, spare, patient=time.monotonic() < patient_until)
+                # A revert needs the index once more, so it is waited for without holding that.
+                if held and patient:
+                    self._wait_for_staged_events(ref, old, checkouts_of(self._repo, ref))
+                return self._try_advance(ref, old, new, spare, patient=patient)
             except _Held as error:
                 held = error
         hint = "try again; if no git command is running, one has crashed: remove that file"
@@ -126,9 +130,8 @@ class Writer:
                 return False
             if checkouts_of(repo, ref) != following:
                 raise _Held(repo.git_dir / "HEAD")
-            for checkout in following:
-                if patient and old and self._has_staged_events(checkout, old):
-                    raise _Held(checkout.index)
+            if patient:
+                self._wait_for_staged_events(ref, old, following)
             changes = trees.difference(repo, repo.tree_of(old), repo.tree_of(new)) if following else {}
             spared = {checkout: self._in_the_way(checkout, changes, spare) for checkout in following}
             for checkout in following:
@@ -153,6 +156,11 @@ class Writer:
                     raise _Held(lock_file)
                 held.callback(self._lock.release, lock_file)
             yield
+
+    def _wait_for_staged_events(self, ref: str, tip: str | None, following: Sequence[Checkout]) -> None:
+        for checkout in following:
+            if tip and self._has_staged_events(checkout, tip) and self._repo.target(ref) == tip:
+                raise _Held(checkout.index)
 
     def _has_staged_events(self, checkout: Checkout, tip: str) -> bool:
         with suppress(FileNotFoundError):
