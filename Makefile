@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install test lint demo
+.PHONY: install test lint demo torture
 
 install: .venv/installed
 
@@ -22,3 +22,9 @@ test: lint
 demo: install
 	rm -rf build/demo
 	$(BIN)/ledger demo build/demo
+
+# SIZE is in percent of the full run.
+SIZE ?= 100
+SEED ?= 1
+torture: install
+	$(BIN)/python -m tests.torture --size $(SIZE) --seed $(SEED)
