@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from ledger.api.outputs import Outputs
     from ledger.api.studies import Studies
     from ledger.commands.decisions import DecisionReceipt
-    from ledger.commands.submission import BatchReceipt
+    from ledger.commands.submission import SubmissionReceipt
     from ledger.commands.undo import UndoReceipt
     from ledger.handler.sharing import Synced
     from ledger.operations.rebuilding import Rebuilt
@@ -107,9 +107,9 @@ class Ledger:
     @overload
     def submit(
         self, payload: Iterable[Mapping[str, Any]], **options: Unpack[WriteOptions]
-    ) -> BatchReceipt: ...
+    ) -> SubmissionReceipt: ...
 
-    def submit(self, payload: Any, **options: Unpack[WriteOptions]) -> DecisionReceipt | BatchReceipt:
+    def submit(self, payload: Any, **options: Unpack[WriteOptions]) -> DecisionReceipt | SubmissionReceipt:
         """Record an append or a calibration, or a list of them as one commit."""
         if isinstance(payload, Iterable) and not isinstance(payload, Mapping | str | bytes):
             return self.decisions.submit_many(payload, **options)

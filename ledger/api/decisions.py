@@ -19,7 +19,7 @@ from ledger.commands.decision_requests import (
     parse_payload,
 )
 from ledger.commands.decisions import DecisionReceipt, FlagReceipt, PostponementReceipt
-from ledger.commands.submission import BatchReceipt, Item
+from ledger.commands.submission import Item, SubmissionReceipt
 from ledger.errors import Problem, Refused, invalid
 from ledger.progress import tracked, working
 from ledger.validation import validate
@@ -56,13 +56,13 @@ class Decisions(Namespace):
         """Record an append or a calibration, as its `mode` or its fields say."""
         return self._one(_items([(payload, None)])[0], options)
 
-    def submit_many(self, payloads: Iterable[Any], **options: Unpack[WriteOptions]) -> BatchReceipt:
+    def submit_many(self, payloads: Iterable[Any], **options: Unpack[WriteOptions]) -> SubmissionReceipt:
         """Record payloads as one all-or-nothing commit. Later ones see earlier ones."""
         return self._many(_items([(payload, None) for payload in payloads]), options)
 
     def submit_file(
         self, file: File, *, encoding: str = "utf-8", **options: Unpack[WriteOptions]
-    ) -> DecisionReceipt | BatchReceipt:
+    ) -> DecisionReceipt | SubmissionReceipt:
         """Record the payloads of a YAML or JSON file. A list gets a list's reply, however short."""
         from ledger.readers.documents import read_documents
         from ledger.readers.source import load_source
@@ -79,7 +79,7 @@ class Decisions(Namespace):
     def _one(self, item: Item, options: WriteOptions) -> DecisionReceipt:
         return self._engine.write(lambda tx: submission.submit_one(tx, item), **options)
 
-    def _many(self, items: list[Item], options: WriteOptions) -> BatchReceipt:
+    def _many(self, items: list[Item], options: WriteOptions) -> SubmissionReceipt:
         return self._engine.write(lambda tx: submission.submit_many(tx, items), **options)
 
     def append(

@@ -12,7 +12,7 @@ from ledger.api.namespace import WriteOptions
 from ledger.cli.options import DAY, FILE, date_order_option, encoding_option, reads, writes
 from ledger.cli.output import Grid, Output, receipt_line
 from ledger.commands.decisions import CalibrationReceipt, DecisionReceipt
-from ledger.commands.submission import BatchReceipt
+from ledger.commands.submission import SubmissionReceipt
 from ledger.errors import Problem, invalid
 from ledger_projections.decisions.records import Decision
 from ledger_projections.decisions.scoreboard import ScoreboardRow
@@ -21,9 +21,9 @@ from ledger_projections.markdown import one_line
 _MAX_RESULTS_SHOWN = 20
 
 
-def _recorded(receipt: DecisionReceipt | BatchReceipt) -> Output:
+def _recorded(receipt: DecisionReceipt | SubmissionReceipt) -> Output:
     def text() -> Iterator[str | Grid]:
-        if isinstance(receipt, BatchReceipt):
+        if isinstance(receipt, SubmissionReceipt):
             if len(receipt.results) <= _MAX_RESULTS_SHOWN:
                 yield from (f"{result.status} {result.decision_id}" for result in receipt.results)
             counts = Counter(result.status for result in receipt.results)

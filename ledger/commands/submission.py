@@ -27,7 +27,7 @@ class Item:
 
 
 @dataclass(frozen=True, kw_only=True)
-class BatchReceipt(Receipt):
+class SubmissionReceipt(Receipt):
     """A result for each payload, in order. `batch` names what was new, for `ledger undo`."""
 
     results: list[DecisionReceipt]
@@ -50,7 +50,7 @@ def submit_one(tx: Transaction, item: Item) -> Outcome[DecisionReceipt]:
         raise Refused(error.code, *placed(error, item.file, item.line, None)) from None
 
 
-def submit_many(tx: Transaction, items: Sequence[Item]) -> Outcome[BatchReceipt]:
+def submit_many(tx: Transaction, items: Sequence[Item]) -> Outcome[SubmissionReceipt]:
     _refuse_reused_key(tx, items)
     batch = tx.new_batch("submit")
     results, codes, problems = [], [], []
@@ -66,11 +66,15 @@ def submit_many(tx: Transaction, items: Sequence[Item]) -> Outcome[BatchReceipt]
         status = "undone" if all(result.status == "undone" for result in results) else "duplicate"
         commits = {result.commit for result in results}
         return Outcome(
-            BatchReceipt(status=status, results=results, commit=commits.pop() if len(commits) == 1 else None)
+            SubmissionReceipt(
+                status=status, results=results, commit=commits.pop() if len(commits) == 1 else None
+            )
         )
     if tx.key and (earlier := _made_with_key(tx, items)):
         raise tx.key_reused(earlier[0])
-    return Outcome(BatchReceipt(status="submitted", results=results, batch=batch), *describe(tx, "submit"))
+    return Outcome(
+        SubmissionReceipt(status="submitted", results=results, batch=batch), *describe(tx, "submit")
+    )
 
 
 def _decide(tx: Transaction, request: Request, batch: str | None) -> Outcome[DecisionReceipt]:
