@@ -16,8 +16,14 @@ settings.register_profile(
 settings.load_profile("quick")
 
 
+@pytest.fixture(scope="session")
+def real_environment():
+    """The user's own, in which pip finds its settings."""
+    return dict(os.environ)
+
+
 @pytest.fixture(scope="session", autouse=True)
-def _empty_environment(tmp_path_factory):
+def _empty_environment(tmp_path_factory, real_environment):
     """No test sees the machine's git configuration, and git has a user for plain commits."""
     home = tmp_path_factory.mktemp("home")
     (home / ".gitconfig").write_text("[user]\nname = operator\nemail = operator@example.com\n")

@@ -6,6 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import click
 import pytest
 
 PROJECT = Path(__file__).resolve().parent.parent
@@ -36,6 +37,19 @@ def run(*command, cwd, input=None, env=None, expect=0):
         f"{command} exited {done.returncode}\n{done.stdout}{done.stderr}"
     )
     return done
+
+
+def commands(group=None, path=()):
+    """Every command that can be run, by its name after `ledger`."""
+    from ledger.cli.main import program
+
+    group, found = group or program, {}
+    context = click.Context(group)
+    for name in group.list_commands(context):
+        command = group.get_command(context, name)
+        is_group = isinstance(command, click.Group)
+        found |= commands(command, (*path, name)) if is_group else {" ".join((*path, name)): command}
+    return found
 
 
 class Folder:

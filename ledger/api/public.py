@@ -1,0 +1,155 @@
+"""Every name that `ledger` exports."""
+
+from ledger.analysis.listing import Listing
+from ledger.api.audit import Diff
+from ledger.api.book import Ledger
+from ledger.api.hooks import HookStatus
+from ledger.api.matches import Preview
+from ledger.api.namespace import WriteOptions
+from ledger.api.outputs import Exported, PublishReceipt, Reported
+from ledger.commands.analyses import AnalysisReceipt, KnowledgeReceipt
+from ledger.commands.decision_import import LogImportReceipt
+from ledger.commands.decision_requests import AppendRequest, CalibrateRequest
+from ledger.commands.decisions import CalibrationReceipt, DecisionReceipt, FlagReceipt, PostponementReceipt
+from ledger.commands.matches.batch import BatchReceipt
+from ledger.commands.matches.imports import AliasReceipt, IdentitiesReceipt, RecordingsReceipt, SheetReceipt
+from ledger.commands.matches.rulings import RulingReceipt
+from ledger.commands.memos import MemoReceipt
+from ledger.commands.rules import Vocabulary
+from ledger.commands.studies.receipts import StudyReceipt
+from ledger.commands.studies.requests import StudyRequest
+from ledger.commands.submission import SubmissionReceipt
+from ledger.commands.transaction import Receipt
+from ledger.commands.undo import UndoReceipt
+from ledger.errors import Busy, LedgerError, Problem, Refused, Unusable
+from ledger.handler.sharing import Synced
+from ledger.operations.logs import FeedEntry, Log, LogFilters
+from ledger.operations.rebuilding import Rebuilt
+from ledger.operations.restoring import RestoreReceipt
+from ledger.operations.status import Status
+from ledger.operations.verifying import Verification
+from ledger.readers.source import Source
+from ledger.replies import as_json
+from ledger_events.analyses import AnalysisCompleted, KnowledgeAdded
+from ledger_events.base import Event, Payload
+from ledger_events.decisions import DecisionCalibrated, DecisionPostponed, DecisionRecorded, EntryFlagged
+from ledger_events.matches import (
+    AliasAdded,
+    IdentitiesImported,
+    MatchAdjudicated,
+    RecordingsImported,
+    SheetImported,
+)
+from ledger_events.memos import MemoRatified
+from ledger_events.studies import (
+    DebtCarried,
+    DebtClosed,
+    StudyAmended,
+    StudyDecided,
+    StudyMeasured,
+    StudyRegistered,
+)
+from ledger_events.studies.plan import Diagnostic
+from ledger_hooks.installer import Hook
+from ledger_projections.analyses.knowledge import KnowledgeHit
+from ledger_projections.decisions.brief import AgentBrief
+from ledger_projections.decisions.records import Decision, DecisionList, Due
+from ledger_projections.decisions.scoreboard import Scoreboard, ScoreboardRow
+from ledger_projections.matches.funnel import Fate
+from ledger_projections.matches.imports import FunnelReport
+from ledger_projections.matches.review import GameCard
+from ledger_projections.matches.standings import PlayerHistory, Ratings
+from ledger_projections.memos.parameters import Rulebook
+from ledger_projections.stories import Shown
+from ledger_projections.studies.ladder import Rung
+from ledger_projections.studies.records import Debt, Study
+from ledger_projections.subject import Change
+
+__all__ = [
+    "AgentBrief",
+    "AliasAdded",
+    "AliasReceipt",
+    "AnalysisCompleted",
+    "AnalysisReceipt",
+    "AppendRequest",
+    "BatchReceipt",
+    "Busy",
+    "CalibrateRequest",
+    "CalibrationReceipt",
+    "Change",
+    "Debt",
+    "DebtCarried",
+    "DebtClosed",
+    "Decision",
+    "DecisionCalibrated",
+    "DecisionList",
+    "DecisionPostponed",
+    "DecisionReceipt",
+    "DecisionRecorded",
+    "Diagnostic",
+    "Diff",
+    "Due",
+    "EntryFlagged",
+    "Event",
+    "Exported",
+    "Fate",
+    "FeedEntry",
+    "FlagReceipt",
+    "FunnelReport",
+    "GameCard",
+    "Hook",
+    "HookStatus",
+    "IdentitiesImported",
+    "IdentitiesReceipt",
+    "KnowledgeAdded",
+    "KnowledgeHit",
+    "KnowledgeReceipt",
+    "Ledger",
+    "LedgerError",
+    "Listing",
+    "Log",
+    "LogFilters",
+    "LogImportReceipt",
+    "MatchAdjudicated",
+    "MemoRatified",
+    "MemoReceipt",
+    "Payload",
+    "PlayerHistory",
+    "PostponementReceipt",
+    "Preview",
+    "Problem",
+    "PublishReceipt",
+    "Ratings",
+    "Rebuilt",
+    "Receipt",
+    "RecordingsImported",
+    "RecordingsReceipt",
+    "Refused",
+    "Reported",
+    "RestoreReceipt",
+    "Rulebook",
+    "RulingReceipt",
+    "Rung",
+    "Scoreboard",
+    "ScoreboardRow",
+    "SheetImported",
+    "SheetReceipt",
+    "Shown",
+    "Source",
+    "Status",
+    "Study",
+    "StudyAmended",
+    "StudyDecided",
+    "StudyMeasured",
+    "StudyReceipt",
+    "StudyRegistered",
+    "StudyRequest",
+    "SubmissionReceipt",
+    "Synced",
+    "UndoReceipt",
+    "Unusable",
+    "Verification",
+    "Vocabulary",
+    "WriteOptions",
+    "as_json",
+]

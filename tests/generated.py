@@ -1,0 +1,45 @@
+"""The committed files that are made from the code. `make generated` writes them again."""
+
+import shutil
+import tempfile
+from pathlib import Path
+
+import click
+
+from ledger.cli.main import program
+from tests.compatibility import surface
+from tests.support import PROJECT, Folder, commands
+
+REFERENCE = PROJECT / "docs/reference.md"
+
+_OPENING = """\
+# Command reference
+
+Generated from `--help` by `make generated`. `-` as a file is standard input. Warnings and progress go to
+standard error.
+
+| Exit code | Meaning |
+|---|---|
+| 0 | Done, or already done |
+| 1 | Refused, or a check failed |
+| 2 | Wrong usage, or a file or repository could not be read or written |
+| 75 | Busy or unreachable: safe to try again |
+"""
+
+
+def reference():
+    def section(name, command):
+        context = click.Context(command, info_name=name, terminal_width=100)
+        return f"\n## {name}\n\n```text\n{command.get_help(context)}\n```\n"
+
+    listed = {"ledger": program, **{f"ledger {name}": command for name, command in commands().items()}}
+    return _OPENING + "".join(section(name, command) for name, command in listed.items())
+
+
+if __name__ == "__main__":
+    REFERENCE.write_text(reference(), encoding="utf-8")
+    surface.SNAPSHOT.write_text("".join(f"{line}\n" for line in sorted(surface.released() | surface.facts())))
+    with tempfile.TemporaryDirectory() as folder:
+        Folder(folder).ledger("demo", ".")
+        shutil.rmtree(PROJECT / "tracker", ignore_errors=True)
+        shutil.copytree(Path(folder, "tracker"), PROJECT / "tracker")

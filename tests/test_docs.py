@@ -1,0 +1,47 @@
+"""The docs are run, a page at a time, as a reader would type them."""
+
+import re
+import shlex
+import sys
+
+import pytest
+from markdown_it import MarkdownIt
+
+from tests.support import PROJECT, run
+
+PAGES = sorted([PROJECT / "README.md", *PROJECT.glob("docs/*.md"), *PROJECT.glob("examples/*/README.md")])
+each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(PROJECT)))
+
+
+def tokens(page):
+    return MarkdownIt().enable("table").parse(page.read_text(encoding="utf-8"))
+
+
+def script(page):
+    """A page's shell and Python blocks, in order. `console` blocks install, which test_release.py does."""
+    steps = []
+    for block in (token for token in tokens(page) if token.type == "fence"):
+        if block.info == "sh":
+            steps.append(block.content)
+        elif block.info == "python":
+            steps.append(shlex.join([sys.executable, "-c", block.content]))
+    return "\n".join(steps)
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if script(page)], ids=lambda page: page.stem)
+def test_every_command_on_the_page_works(page, tmp_path):
+    run("bash", "-e", "-c", script(page), cwd=tmp_path, env={"CHECKOUT": str(PROJECT)})
+
+
+@each_page
+def test_links_lead_somewhere_and_make_targets_exist(page):
+    inline = [child for token in tokens(page) for child in token.children or ()]
+    for target in filter(None, (token.attrs.get("href") or token.attrs.get("src") for token in inline)):
+        path, _, anchor = target.partition("#")
+        linked = page.parent / path if path else page
+        assert "://" in target or linked.exists(), target
+        if anchor and "://" not in target:
+            headings = re.findall("^#+ (.*)", linked.read_text(encoding="utf-8").lower(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", text).replace(" ", "-") for text in headings], target
+    targets = re.findall(r"^([\w-]+):", (PROJECT / "Makefile").read_text(), re.MULTILINE)
+    assert set(re.findall(r"(?:`|\$ )make ([a-z-]+)", page.read_text(encoding="utf-8"))) <= set(targets)
