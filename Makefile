@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install test lint demo torture
+.PHONY: install test lint demo generated release-test bench torture
 
 install: .venv/installed
 
@@ -22,6 +22,18 @@ test: lint
 demo: install
 	rm -rf build/demo
 	$(BIN)/ledger demo build/demo
+
+generated: install
+	$(BIN)/python -m tests.generated
+
+release-test: install
+	$(BIN)/pytest -m release
+
+# ONLY names some of the measures, as in `make bench ONLY="warm replay"`.
+bench: install
+	$(BIN)/pip install --quiet --editable '.[bench]'
+	$(BIN)/python -m compileall -q ledger events projections hooks
+	$(BIN)/python -m benchmarks $(ONLY)
 
 # SIZE is in percent of the full run.
 SIZE ?= 100
