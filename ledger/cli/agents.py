@@ -1,6 +1,7 @@
 """Commands that teach an agent the ledger, and connect it."""
 
 import json
+import os
 from datetime import date
 
 import click
@@ -43,7 +44,7 @@ def schema(name: str | None, at: str | None) -> Output:
         with Ledger.open(chosen_folder()) as book:
             reply = book.agents.schema(name, at=at)
     except Unusable as error:
-        if error.code != "no_ledger" or chosen_folder() or at:
+        if error.code != "no_ledger" or chosen_folder() or os.environ.get("LEDGER_DIR") or at:
             raise
         reply = schemas(name, Vocabulary())
     return Output(reply, lambda: [json.dumps(reply, indent=2)])
