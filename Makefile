@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install test lint demo generated release-test bench torture
+.PHONY: install test lint demo generated release-test bench torture browser-test
 
 install: .venv/installed
 
@@ -40,3 +40,13 @@ SIZE ?= 100
 SEED ?= 1
 torture: install
 	$(BIN)/python -m tests.torture --size $(SIZE) --seed $(SEED)
+
+# The browser's program, if it is not called chromium.
+CHROMIUM ?= chromium
+AS_ROOT = $(if $(filter 0,$(shell id -u)),,sudo)
+browser-test: install
+	$(BIN)/pip install --quiet --editable '.[browser]'
+	@command -v '$(CHROMIUM)' >/dev/null \
+		|| { command -v apt-get && $(AS_ROOT) apt-get update && $(AS_ROOT) apt-get install --yes chromium; } \
+		|| { echo 'Install Chromium, or name a browser: make browser-test CHROMIUM=google-chrome' >&2; exit 1; }
+	CHROMIUM='$(CHROMIUM)' $(BIN)/pytest -m browser

@@ -101,9 +101,12 @@ class Outputs(Namespace):
         return Exported(commit, str(export.path), export.format, {t.name: len(t.rows) for t in tables})
 
     def _render(self, render: Callable[[State, History, str], T], at: str | None) -> tuple[str, T]:
+        # A read of its own brings the cache up to date, so that the long one holds no lock on it.
+        count = self._engine.read(lambda snapshot: snapshot.history.highest())
+        if count > _EVENTS_WORTH_A_NOTE:
+            self._engine.notify(f"reading about {count:,} events")
+
         def query(snapshot: Snapshot) -> tuple[str, T]:
-            if (count := snapshot.history.highest()) > _EVENTS_WORTH_A_NOTE:
-                self._engine.notify(f"reading about {count:,} events")
             # Every event is needed, so one fold in memory is quicker than the cache.
             state = State.of(snapshot.archive.tree(snapshot.commit))
             return snapshot.commit, render(state, snapshot.history, snapshot.commit)

@@ -1,0 +1,140 @@
+"""Writes tables as SQLite, CSV or JSON Lines."""
+
+import csv
+import io
+import json
+import re
+import sqlite3
+from collections.abc import Sequence
+from contextlib import closing
+from pathlib import Path
+from typing import Any
+
+from ledger.errors import Problem, Unusable, did_you_mean
+from ledger.outputs.folder import in_the_way, replace_files, write_whole
+from ledger.outputs.tables import TABLES, Table, tables_of
+from ledger_projections.history import History
+from ledger_projections.state import State
+
+_FORMAT_OF_ENDING = {
+    ".csv": "csv",
+    ".jsonl": "jsonl",
+    ".ndjson": "jsonl",
+    ".db": "sqlite",
+    ".sqlite": "sqlite",
+    ".sqlite3": "sqlite",
+}
+_USUAL_TABLE = {"csv": "decisions", "jsonl": "events"}
+_APPLICATION_ID = b"LDGR"
+_SQL_TYPES = {"text": "TEXT", "json": "TEXT", "int": "INTEGER", "bool": "INTEGER", "real": "REAL"}
+_FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
+# A whole imported sheet is more than a spreadsheet's cell, or Python's CSV reader, can hold.
+_TOO_LONG_FOR_CSV = "data"
+
+
+class Export:
+    """What goes where. Making one refuses a request that makes no sense, before anything is read."""
+
+    def __init__(self, path: Path, format: str | None, table: str | None) -> None:
+        implied = None if path.is_dir() else _FORMAT_OF_ENDING.get(path.suffix.lower())
+        self.path, self.format = path, format or implied or ""
+        if self.format not in _FORMAT_OF_ENDING.values():
+            raise Unusable("usage", Problem("must be sqlite, csv or jsonl", "format", format))
+        if implied not in (None, self.format):
+            reason = f"ends in {path.suffix}, but the format is {self.format}"
+            raise Unusable("usage", Problem(reason, "out", path.name))
+        if table is not None and table not in TABLES:
+            reason = f"must be one of {', '.join(TABLES)}"
+            raise Unusable("usage", Problem(reason, "table", table, did_you_mean(table, TABLES)))
+        self._one_file = implied in _USUAL_TABLE
+        if self._one_file and not table:
+            table = path.stem if path.stem in TABLES else _USUAL_TABLE[self.format]
+        self._only = table
+
+    def tables(self, state: State, history: History, commit: str) -> list[Table]:
+        return tables_of(state, history, commit, [self._only] if self._only else list(TABLES))
+
+    def write(self, tables: Sequence[Table]) -> None:
+        if self.format == "sqlite":
+            _write_database(self.path, tables)
+            return
+        encode = _as_csv if self.format == "csv" else _as_jsonl
+        if not self._one_file:
+            files = {f"{table.name}.{self.format}": encode(table) for table in tables}
+            replace_files(self.path, files, f"{self.format}-export")
+        elif self._is_free_or_ours(tables[0]):
+            write_whole(self.path, encode(tables[0]))
+        else:
+            raise in_the_way(self.path, kind=f"export of {tables[0].name}")
+
+    def _is_free_or_ours(self, table: Table) -> bool:
+        """A single file has no listing beside it, so it is known by its columns."""
+        if not self.path.exists():
+            return True
+        if not self.path.is_file():
+            return False
+        with open(self.path, "rb") as file:
+            first = file.readline()
+        if self.format == "csv":
+            return first in (b"", _as_csv(Table(table.name, table.columns, [])))
+        try:
+            return not first or list(json.loads(first)) == list(table.columns)
+        except (ValueError, TypeError):
+            return False
+
+
+def _json(value: Any) -> str:
+    return json.dumps(value, ensure_ascii=False)
+
+
+def _flat(value: Any) -> Any:
+    return _json(value) if isinstance(value, dict | list) else value
+
+
+def _as_jsonl(table: Table) -> bytes:
+    return "".join(f"{_json(row)}\n" for row in table.rows).encode()
+
+
+def _cell(value: Any) -> Any:
+    """An apostrophe tells a spreadsheet that what follows is text."""
+    return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else _flat(value)
+
+
+def _as_csv(table: Table) -> bytes:
+    columns = [name for name in table.columns if name != _TOO_LONG_FOR_CSV]
+    text = io.StringIO()
+    # All text is quoted, so that a spreadsheet that splits at semicolons finds no new cell in it.
+    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
+    writer.writerow(columns)
+    writer.writerows([_cell(row[name]) for name in columns] for row in table.rows)
+    # Excel reads UTF-8 only after a byte order mark.
+    return text.getvalue().encode("utf-8-sig")
+
+
+def _write_database(path: Path, tables: Sequence[Table]) -> None:
+    """One transaction replaces our tables. Those that a user added to the file stay."""
+    if path.exists() and not _is_our_database(path):
+        raise in_the_way(path, kind="export")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    try:
+        with closing(sqlite3.connect(path, isolation_level=None)) as database:
+            database.execute("BEGIN IMMEDIATE")
+            database.execute(f"PRAGMA application_id = {int.from_bytes(_APPLICATION_ID)}")
+            for name in TABLES:
+                database.execute(f'DROP TABLE IF EXISTS "{name}"')
+            for table in tables:
+                columns = ", ".join(f'"{name}" {_SQL_TYPES[kind]}' for name, kind in table.columns.items())
+                database.execute(f'CREATE TABLE "{table.name}" ({columns})')
+                insert = f'INSERT INTO "{table.name}" VALUES ({", ".join("?" * len(table.columns))})'
+                database.executemany(insert, (list(map(_flat, row.values())) for row in table.rows))
+            database.execute("COMMIT")
+    except sqlite3.Error as error:
+        raise Unusable("io_error", Problem(str(error), file=str(path))) from None
+
+
+def _is_our_database(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    with open(path, "rb") as file:
+        header = file.read(72)
+    return not header or (header.startswith(b"SQLite format 3\0") and header[68:] == _APPLICATION_ID)

@@ -1,0 +1,132 @@
+"use strict";
+// A list with search and filters. Its state is in the page's address, so that any figure can link to it.
+
+const ROWS_AT_A_TIME = 50;
+const UNSEARCHED = ["tenth", "right", "pages", "score", "expected", "before", "after"];
+const folded = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase().replaceAll("đ", "d");
+const textsOf = (value) => [value ?? []].flat().map(String);
+
+/** Stored by column: each has its distinct values, and for each row which of them it holds. */
+class Rows {
+  constructor(columns) {
+    this.columns = new Map(Object.entries(columns));
+    this.all = Array.from(Object.values(columns)[0]?.[1].keys() ?? []);
+  }
+
+  row(index) {
+    return Object.fromEntries([...this.columns].map(([field, [values, picks]]) => [field, values[picks[index]]]));
+  }
+
+  /** A test of a row that looks at each distinct value only once. */
+  where(field, accepts) {
+    const [values, picks] = this.columns.get(field) ?? [[], []];
+    const accepted = values.map(accepts);
+    return (index) => accepted[picks[index]];
+  }
+
+  mentioning(word) {
+    this.texts ??= [...this.columns]
+      .filter(([field]) => !UNSEARCHED.includes(field))
+      .map(([field, [values]]) => [field, values.map((value) => folded(textsOf(value).join("\n")))]);
+    const tests = this.texts.map(([field, texts]) => this.where(field, (_, at) => texts[at].includes(word)));
+    return (index) => tests.some((test) => test(index));
+  }
+
+  matching({ q = "", since, until, ...fields }) {
+    const tests = Object.entries(fields).map(([field, wanted]) => this.where(field, (v) => textsOf(v).includes(wanted)));
+    if (since) tests.push(this.where("day", (day) => day >= since));
+    if (until) tests.push(this.where("day", (day) => day <= until));
+    for (const [, phrase, word] of folded(q).matchAll(/["“”]([^"“”]+)["“”]|([^\s"“”]+)/g)) {
+      tests.push(this.mentioning(phrase ?? word));
+    }
+    return this.all.filter((index) => tests.every((test) => test(index)));
+  }
+
+  choices(field, among) {
+    const [values, picks] = this.columns.get(field) ?? [[], []];
+    return [...new Set(among.map((index) => picks[index]))].flatMap((pick) => textsOf(values[pick]));
+  }
+}
+
+/** Offer the values that occur, and take the filters from the address. */
+function prepare(form, rows, among) {
+  for (const select of form.querySelectorAll("select")) {
+    const values = new Set([...rows.choices(select.name, among), address.get(select.name)]);
+    for (const value of [...values].filter(Boolean).sort()) {
+      select.append(el("option", { value }, choiceLabel(select.name, value)));
+    }
+  }
+  for (const [name, value] of address) {
+    if (!form.elements.namedItem(name) && rows.columns.has(name)) {
+      form.append(el("input", { type: "hidden", name }));
+    }
+    const field = form.elements.namedItem(name);
+    if (field) field.value = value;
+  }
+  if (matchMedia("(max-width: 44rem)").matches) form.querySelector("details")?.removeAttribute("open");
+}
+
+async function start(section) {
+  const part = (selector) => section.querySelector(selector);
+  const [form, body, more, clear] = ["form", "tbody", ".more", "[type=reset]"].map(part);
+  const { noun, columns } = LISTINGS[section.dataset.listing];
+  // A fixed filter without a value takes the id that the page is about.
+  const fixed = JSON.parse(section.dataset.fixed, (_, value) => value ?? address.get("id") ?? "");
+  const rows = new Rows(await load(section.dataset.listing));
+  const among = rows.matching(fixed);
+  let found, filters;
+
+  function showMore() {
+    const next = found.slice(body.rows.length, body.rows.length + ROWS_AT_A_TIME).map((index) => {
+      const row = rows.row(index);
+      const cells = columns.map(([label, style, cell]) => el("td", { class: style, "data-label": label }, cell(row, filters)));
+      return el("tr", {}, cells);
+    });
+    body.append(...next);
+    more.hidden = body.rows.length === found.length;
+    return next[0];
+  }
+
+  function update() {
+    const chosen = [...new FormData(form)].filter(([, value]) => value);
+    filters = { ...Object.fromEntries(chosen), ...fixed };
+    found = rows.matching(filters);
+    const total = `${among.length.toLocaleString("en")} ${noun}${among.length === 1 ? "" : "s"}`;
+    part("[role=status]").textContent = chosen.length ? `${found.length.toLocaleString("en")} of ${total}` : total;
+    // A phone folds the filters away, and some have no control, so they are also said in words.
+    const said = chosen.filter(([field]) => field !== "q");
+    const labelOf = (field) => form.elements[field].labels?.[0]?.firstChild.data.trim() ?? field;
+    part(".said").textContent = said.map(([field, value]) => `${labelOf(field)}: ${choiceLabel(field, value)}`).join(" · ");
+    clear.hidden = !chosen.length;
+    part(".table").hidden = !found.length;
+    body.replaceChildren();
+    showMore();
+    return chosen;
+  }
+
+  function changed() {
+    const query = new URLSearchParams(update());
+    if (address.has("id")) query.set("id", address.get("id"));
+    history.replaceState(null, "", `?${query}`);
+  }
+
+  part("thead").append(el("tr", {}, columns.map(([label, style]) => el("th", { scope: "col", class: style }, label))));
+  prepare(form, rows, among);
+  update();
+  form.oninput = changed;
+  form.onsubmit = (event) => event.preventDefault();
+  more.onclick = () => showMore().querySelector("a").focus();
+  clear.onclick = () => {
+    for (const field of form.elements) field.value = "";
+    changed();
+    form.elements.q.focus();
+  };
+  if (location.hash === "#rows") section.previousElementSibling.scrollIntoView();
+}
+
+document.querySelectorAll("[data-listing]").forEach(start);
+document.addEventListener("keydown", (event) => {
+  if (event.key !== "/" || event.ctrlKey || event.metaKey || event.target.matches("input, select")) return;
+  event.preventDefault();
+  document.querySelector("[type=search]")?.focus();
+});

@@ -1,0 +1,86 @@
+"""Where things go in a chart. Positions are percentages, so that text keeps its size on any screen."""
+
+import math
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from datetime import date
+
+_MAX_TICKS = 5
+_MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
+
+
+@dataclass(frozen=True)
+class Axis:
+    low: float
+    high: float
+    ticks: Sequence[tuple[float, str]] = ()
+    title: str = ""
+
+    def share(self, value: float) -> float:
+        """How far along the axis the value is, from 0 to 100."""
+        return 100 * (value - self.low) / (self.high - self.low) if self.high > self.low else 50
+
+
+@dataclass(frozen=True)
+class Dot:
+    """A figure that leads to its events. A `thin` one rests on few; `span` is its interval."""
+
+    x: float
+    y: float
+    href: str
+    title: str
+    thin: bool
+    span: tuple[float, float] | None = None
+
+
+@dataclass
+class Chart:
+    """`label` says what it shows to someone who cannot see it."""
+
+    label: str
+    across: Axis
+    up: Axis
+    lines: list[tuple[str, str]] = field(default_factory=list)
+    """Each line's CSS class and points."""
+    dots: list[Dot] = field(default_factory=list)
+    """In the units of the axes."""
+
+    def x(self, value: float) -> float:
+        return round(self.across.share(value), 2)
+
+    def y(self, value: float) -> float:
+        return round(100 - self.up.share(value), 2)
+
+    def line(self, style: str, points: Iterable[tuple[float, float]]) -> None:
+        self.lines.append((style, " ".join(f"{self.x(x):g},{self.y(y):g}" for x, y in points)))
+
+    def level(self, value: float) -> None:
+        """A line of reference, right across."""
+        self.lines.append(("reference", f"0,{self.y(value):g} 100,{self.y(value):g}"))
+
+
+def number_axis(values: Sequence[float], spec: str = "g", title: str = "") -> Axis:
+    """An axis from one round number to another, that holds these values."""
+    low, high = min(values), max(values)
+    least = (high - low or abs(high) / 10 or 1) / _MAX_TICKS
+    unit = 10 ** math.floor(math.log10(least))
+    step = next(size * unit for size in (1, 2, 5, 10, 20) if size * unit >= least * (1 - 1e-9))
+    first, last = math.floor(low / step + 1e-9), math.ceil(high / step - 1e-9)
+    ticks = [(number * step, format(number * step, spec)) for number in range(first, last + 1)]
+    return Axis(first * step, last * step, ticks, title)
+
+
+def day_axis(first: date, last: date) -> Axis:
+    """Its values are the days' ordinals, and its ticks fall on days, months or years."""
+    low, high = first.toordinal(), last.toordinal()
+    if high - low < 70:
+        days = [date.fromordinal(day) for day in range(low, high + 1, (high - low) // 4 + 1)]
+        labels = [f"{day.day} {_MONTHS[day.month - 1]}" for day in days]
+    else:
+        months = range(first.year * 12 + first.month - (first.day == 1), last.year * 12 + last.month)
+        step = next((size for size in (1, 2, 3, 6, 12) if len(months) <= size * (_MAX_TICKS + 2)), None)
+        step = step or 12 * math.ceil(len(months) / 12 / _MAX_TICKS)
+        days = [date(month // 12, month % 12 + 1, 1) for month in months if month % step == 0]
+        labels = [str(day.year) if day.month == 1 else _MONTHS[day.month - 1] for day in days]
+    ticks = [(day.toordinal(), label) for day, label in zip(days, labels, strict=True)]
+    return Axis(low, high, ticks, f"{first} to {last}" if first < last else str(first))

@@ -1,0 +1,72 @@
+"""A markdown view as HTML, in which each event id and commit is a link."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+from typing import Any
+
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
+from markupsafe import Markup, escape
+
+from ledger_events.base import EVENT_ID_PATTERN
+from ledger_projections.report.links import link
+from ledger_projections.report.trail import Trail
+
+_SHORT = 10
+_MAX_SHORT_CELL_CHARS = 36
+_ID = re.compile(rf"\b(?:{EVENT_ID_PATTERN}|[0-9a-f]{{40}}|[0-9a-f]{{{_SHORT}}})\b")
+_CHECKBOXES = {"[x] ": ("good", "passed"), "[ ] ": ("bad", "failed")}
+
+
+class Prose:
+    def __init__(self, trail: Trail) -> None:
+        self._events = trail.events
+        self._commits = {step.commit[:size]: step.commit for step in trail.steps for size in (_SHORT, 40)}
+        # Views escape users' text. With links and HTML off as well, a slip in one of them is harmless.
+        self._markdown = MarkdownIt().enable("table").disable(["link", "image", "autolink", "html_block"])
+        rules: dict[str, Any] = self._markdown.renderer.rules  # type: ignore[attr-defined]
+        rules["text"] = self._text
+        rules["html_inline"] = _line_break_only
+        rules["table_open"] = lambda tokens, at, *_: f'<div class="{tokens[at].info}" tabindex="0"><table>'
+        rules["table_close"] = lambda *_: "</table></div>"
+
+    def __call__(self, view: str) -> Markup:
+        tokens = self._markdown.parse(view)
+        _label_tables(tokens)
+        return Markup(self._markdown.renderer.render(tokens, self._markdown.options, {}))
+
+    def _text(self, tokens: Sequence[Token], index: int, *_: object) -> str:
+        text, tick = tokens[index].content, ""
+        if index == 0 and text[:4] in _CHECKBOXES:
+            text, tick = text[4:], '<span class="tag {}">{}</span> '.format(*_CHECKBOXES[text[:4]])
+        return tick + _ID.sub(self._linked, str(escape(text)))
+
+    def _linked(self, found: re.Match[str]) -> str:
+        if found[0] in self._events:
+            return f'<a class="id" href="{link("event", id=found[0])}">{found[0]}</a>'
+        if commit := self._commits.get(found[0]):
+            return f'<a class="id" href="{link("commit", id=commit)}">{commit[:_SHORT]}</a>'
+        return found[0]
+
+
+def _label_tables(tokens: Sequence[Token]) -> None:
+    """On a phone, a table of sentences is shown a row at a time, with each cell's header beside it."""
+    headers: list[str] = []
+    for token, following in pairwise(tokens):
+        if token.type == "table_open":
+            table, headers, cells = token, [], 0
+            table.info = "table"
+        elif token.type == "th_open":
+            headers.append("".join(child.content for child in following.children or ()))
+        elif token.type == "td_open":
+            token.attrSet("data-label", headers[cells % len(headers)])
+            cells += 1
+            if len(following.content) > _MAX_SHORT_CELL_CHARS:
+                table.info = "table wordy"
+                token.attrSet("class", "long")
+
+
+def _line_break_only(tokens: Sequence[Token], index: int, *_: object) -> str:
+    content = tokens[index].content
+    return content if content == "<br>" else str(escape(content))

@@ -1,0 +1,132 @@
+import csv
+import json
+import sqlite3
+from contextlib import closing
+
+import pytest
+
+from ledger.errors import LedgerError
+from ledger.replies import as_json
+from tests.matches_support import csv_file, recording, row
+from tests.outputs.support import files_in
+from tests.support import PROJECT, Folder, calibration, decision
+
+
+def query(path, sql):
+    with closing(sqlite3.connect(path)) as database, database:
+        return database.execute(sql).fetchall()
+
+
+def read_csv(path):
+    with open(path, encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
+def read_jsonl(path):
+    return [json.loads(line) for line in path.read_bytes().splitlines()]
+
+
+def test_the_three_formats_hold_the_same_tables(toured, tmp_path):
+    counts = Folder(toured.path).json("export", "--format", "sqlite", "--out", tmp_path / "db")["tables"]
+    for format in ("csv", "jsonl"):
+        assert toured.outputs.export(tmp_path / "tables", format=format).tables == counts
+    for name, count in counts.items():
+        rows = read_jsonl(tmp_path / "tables" / f"{name}.jsonl")
+        flat = [
+            tuple(json.dumps(v, ensure_ascii=False) if isinstance(v, list | dict) else v for v in r.values())
+            for r in rows
+        ]
+        assert query(tmp_path / "db", f"SELECT * FROM {name}") == flat
+        assert len(read_csv(tmp_path / "tables" / f"{name}.csv")) == len(rows) == count
+        assert f"| `{name}` |" in (PROJECT / "docs" / "report.md").read_text()
+    assert {name for name, count in counts.items() if not count} <= {"findings"}
+
+
+def test_a_notebook_can_work_the_results_out_again(toured, tmp_path):
+    path = tmp_path / "ledger.db"
+    toured.outputs.export(path)
+    brier = "round(avg((confidence - credit) * (confidence - credit)), 4)"
+    scored = query(path, f"SELECT emitted_by, count(credit), {brier} FROM decisions GROUP BY 1")
+    assert scored == [(r.agent, r.total, r.brier) for r in toured.decisions.scoreboard().agents]
+    sides = " UNION ALL ".join(
+        f"SELECT leader_{n} AS who, after_{n} - before_{n} AS gain FROM duels" for n in "12"
+    )
+    rated = dict(query(path, f"SELECT who, 1500 + sum(gain) FROM ({sides}) GROUP BY who"))
+    assert rated == pytest.approx({r.player: r.rating for r in toured.matches.ratings().ratings}, abs=0.0051)
+    assert [event_id for (event_id,) in query(path, "SELECT event_id FROM events")] == [
+        event.id for event in toured.events()
+    ]
+    undoers = query(
+        path, "SELECT DISTINCT subject FROM undone_events JOIN commits c ON undone_by = c.commit_id"
+    )
+    assert undoers and all(subject.lower().startswith(("revert", "undo")) for (subject,) in undoers)
+
+
+def test_a_formula_stays_text_and_a_number_stays_a_number(book, tmp_path):
+    typed = ["=1+1", "+1", "-2", "@SUM(A1)", "＝1", 'plain; =1, "quoted"\nđường']
+    book.submit([decision(dialectical_synthesis=text) for text in typed])
+    book.outputs.export(tmp_path / "decisions.csv")
+    book.outputs.export(tmp_path / "decisions.jsonl")
+    guarded = [f"'{text}" for text in typed[:-1]] + typed[-1:]
+    assert [each["dialectical_synthesis"] for each in read_csv(tmp_path / "decisions.csv")] == guarded
+    assert [each["dialectical_synthesis"] for each in read_jsonl(tmp_path / "decisions.jsonl")] == typed
+
+    gate = {"name": "signal", "statistic": "pearson", "x": "a", "y": "b", "at_least": 0.3}
+    book.studies.register({"id": "walks", "question": "Why?", "gates": [gate]})
+    book.studies.measure("walks", values={"signal": -0.25})
+    book.outputs.export(tmp_path / "gates.csv", table="study_gates")
+    assert b',"missed",-0.25,' in (tmp_path / "gates.csv").read_bytes()
+
+
+def test_one_file_is_replaced_only_by_the_same_table(book, tmp_path):
+    first = book.submit(decision()).commit
+    book.submit(calibration())
+    for name, read in (("out.csv", read_csv), ("out.jsonl", read_jsonl)):
+        for at, outcomes in ((None, ["happened"]), (first, ["", None])):
+            book.outputs.export(tmp_path / name, table="decisions", at=at)
+            assert read(tmp_path / name)[0]["outcome"] in outcomes
+    book.outputs.export(tmp_path / "scoreboard.jsonl")
+    assert read_jsonl(tmp_path / "scoreboard.jsonl") == as_json(book.decisions.scoreboard().agents)
+    with pytest.raises(LedgerError, match="earlier export"):
+        book.outputs.export(tmp_path / "out.csv", table="ratings")
+
+
+def test_a_users_own_tables_outlive_the_next_export(book, tmp_path):
+    path = tmp_path / "ledger.sqlite"
+    book.outputs.export(path)
+    query(path, "CREATE TABLE mine AS SELECT 7")
+    book.matches.import_recordings([recording(winner=2)])
+    book.matches.import_sheet(csv_file(row(winner="Nobody")), "club")
+    book.outputs.export(path)
+    assert query(path, "SELECT * FROM mine") == [(7,)]
+    assert query(path, "SELECT leader_2, score_1, after_2 FROM duels") == [("b", 0.0, 1520.0)]
+    assert query(path, "SELECT bucket, cells ->> 'winner' FROM sheet_rows") == [
+        ("winner_not_commander", "Nobody")
+    ]
+
+
+def test_a_users_own_files_are_never_replaced(book, tmp_path):
+    folder = tmp_path / "mine"
+    folder.mkdir()
+    query(folder / "other.db", "CREATE TABLE decisions (note)")
+    for name in ("decisions.csv", "events.jsonl", "notes.db"):
+        (folder / name).write_text("mine\n")
+    before = files_in(folder)
+    for out, format in [*((folder / name, None) for name in before), (folder, "csv"), (folder, "sqlite")]:
+        with pytest.raises(LedgerError) as raised:
+            book.outputs.export(out, format=format)
+        assert raised.value.code == "file_in_the_way"
+    assert files_in(folder) == before
+
+
+def test_a_request_that_makes_no_sense_names_its_field(book, tmp_path):
+    for out, options, field in [
+        ("tables", {}, "format"),
+        ("tables", {"format": "xlsx"}, "format"),
+        ("ledger.db", {"format": "csv"}, "out"),
+        ("x.csv", {"table": "decision"}, "table"),
+    ]:
+        with pytest.raises(LedgerError) as raised:
+            book.outputs.export(tmp_path / out, **options)
+        assert (raised.value.exit_code, raised.value.problems[0].field) == (2, field)
+        assert not (tmp_path / out).exists()
