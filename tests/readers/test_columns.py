@@ -114,6 +114,15 @@ def test_a_stray_date_against_the_chosen_order_is_unreadable():
     assert column("3.4.24", "3.20.24", "20.3.24").dates("x", "mdy") == [MARCH_4, date(2024, 3, 20), None]
 
 
+PADDED = ["25:10:00", "41:41:00", "30:05:00", "18:54:00"]
+
+
+def test_in_a_column_padded_throughout_each_doubtful_cell_is_named():
+    with pytest.raises(Refused) as raised:
+        column("01:15:00", *PADDED, "00:45:00").durations("x")
+    assert [problem.line for problem in raised.value.problems] == [2, 7]
+
+
 @pytest.mark.parametrize(
     ("cells", "seconds"),
     [
@@ -121,6 +130,7 @@ def test_a_stray_date_against_the_chosen_order_is_unreadable():
         (["", "NA", "18", "18:60", "1:60:00", "18.54", "-1:00"], [None] * 7),
         (["18:54", "25:10:00", "1:15:00", "1:02:07"], [1134, 1510, 4500, 3727]),
         (["3:05:17", "5:00:00"], [11_117, 18_000]),
+        ([*PADDED, "04:30:00", "03:05:17", "00:03:35"], [1510, 2501, 1805, 1134, 270, 11_117, 215]),
     ],
 )
 def test_durations(cells, seconds):
