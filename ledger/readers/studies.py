@@ -47,24 +47,37 @@ def read_sample(
         numbers={column: table.numbers(column) for column in numeric},
         labels={c: [None if is_missing(row[c]) else row[c] for row in table.rows] for c in subjects},
     )
-    for column in _columns(each for each in whole if not each.subject):
-        _refuse_a_total(table, column, sample.numbers[column])
+    for each in whole:
+        if each.columns and not each.subject:
+            _refuse_totals(table, {column: sample.numbers[column] for column in each.columns})
     name = "standard input" if source.name == "-" else source.basename
     file = {"name": name, "sha256": source.sha256, "rows": len(table.rows), "worksheet": worksheet}
     return validate(DataFile, file), sample
 
 
-def _refuse_a_total(table: Table, column: str, numbers: Sequence[float | None]) -> None:
-    """One row of totals makes almost any two columns correlate perfectly."""
-    cells = [(row, number) for row, number in zip(table.rows, numbers, strict=True) if number]
-    if len(cells) <= _MIN_SUMMED_ROWS:
-        return
-    for (row, edge), rest in ((cells[-1], cells[:-1]), (cells[0], cells[1:])):
-        others = [number for _, number in rest]
-        if abs(edge) > max(map(abs, others)) and math.isclose(edge, sum(others), rel_tol=1e-3):
+def _refuse_totals(table: Table, columns: Mapping[str, Sequence[float | None]]) -> None:
+    """One row of totals makes almost any two columns correlate perfectly.
+
+    In such a row, a column that is not summed is a rate or a mean, and so is no extreme.
+    """
+    complete = [at for at, cells in enumerate(zip(*columns.values(), strict=True)) if None not in cells]
+    for at in complete[-1:] + complete[:1] if len(complete) > _MIN_SUMMED_ROWS else ():
+        split = {
+            column: (numbers[at] or 0, [x for index, x in enumerate(numbers) if x and index != at])
+            for column, numbers in columns.items()
+        }
+        sums = [column for column, (edge, rest) in split.items() if _is_sum(edge, rest)]
+        rates = (split[column] for column in split if column not in sums)
+        if sums and all(min(rest, default=0) < edge < max(rest, default=0) for edge, rest in rates):
+            row = table.rows[at]
             reason = "is the sum of the rest of its column, so this looks like a row of totals"
             hint = "remove the row or, if it is real data, move it to the middle of the table"
-            raise invalid(Problem(reason, column, row[column], hint, table.name, row.number))
+            raise invalid(Problem(reason, sums[0], row[sums[0]], hint, table.name, row.number))
+
+
+def _is_sum(edge: float, rest: Sequence[float]) -> bool:
+    is_largest = len(rest) >= _MIN_SUMMED_ROWS and abs(edge) > max(map(abs, rest))
+    return is_largest and math.isclose(edge, sum(rest), rel_tol=1e-3)
 
 
 def _columns(statistics: Iterable[Statistic]) -> list[str]:

@@ -78,6 +78,18 @@ def test_baselines_and_diagnostics_decide_nothing(book):
     ]
 
 
+def test_a_misspelt_baseline_is_said_aloud(book, capsys):
+    book.studies.register(plan(baselines=["isso"]))
+    assert book.studies.measure("eye", TABLE).measurement.baselines == ()
+    assert "isso was not measured: rows.json has no column isso" in capsys.readouterr().err
+
+
+def test_a_steep_column_is_not_taken_for_one_with_a_total(book):
+    book.studies.register(plan(changed(SIGNAL, statistic="spearman")))
+    steep = rows(score=[1, 2, 3, 4, 10], next_iso=[1, 2, 3, 4, 5])
+    assert book.studies.measure("eye", steep).gates[0].value == 1
+
+
 def test_gates_are_measured_from_different_tables_and_again_after_an_amendment(book):
     book.studies.register(plan(SIGNAL, STABLE))
     first = book.studies.measure("eye", TABLE)

@@ -45,10 +45,13 @@ def findings(plan: StudyRegistered, wanted: MeasurementRequest, read: ReadTable 
         rivals = _baselines(plan)
         data, sample = read([*chosen, *wanted.diagnostics], [*pending, *extras, *rivals])
         gates |= {gate.name: _required(gate, sample, data) for gate in pending if sample.has(gate)}
-        skipped += [_lacks(data, gate, sample) for gate in pending if not sample.has(gate)]
+        skipped += [f"gate {_lacks(data, gate, sample)}" for gate in pending if not sample.has(gate)]
         diagnostics += [_required(extra, sample, data) for extra in wanted.diagnostics]
         diagnostics += _if_possible(extras, sample, skipped)
         baselines += _if_possible(rivals, sample, skipped)
+        # Where the table has the target, a missing rival is more likely a typo than another table's column.
+        absent = [each for each in (*rivals, *extras) if each.y in sample.present and not sample.has(each)]
+        skipped += dict.fromkeys(_lacks(data, each, sample) for each in absent)
         if not gates and not diagnostics:
             read(pending[:1], ())  # Refuses, naming the missing column and the likely header.
     elif wanted.gates or wanted.diagnostics:
@@ -121,9 +124,9 @@ def _if_possible(extras: Sequence[Diagnostic], sample: Sample, skipped: list[str
             skipped.append(f"{extra.name} was not measured: {why}")
 
 
-def _lacks(data: DataFile, gate: Gate, sample: Sample) -> str:
-    absent = " or ".join(column for column in gate.columns if column not in sample.present)
-    return f"gate {gate.name} was not measured: {data.name} has no column {absent}"
+def _lacks(data: DataFile, wanted: Gate | Diagnostic, sample: Sample) -> str:
+    absent = " or ".join(column for column in wanted.columns if column not in sample.present)
+    return f"{wanted.name} was not measured: {data.name} has no column {absent}"
 
 
 def _reported(plan: Plan, wanted: MeasurementRequest) -> dict[str, Figure]:
