@@ -166,9 +166,9 @@ class Evidence(Model):
 class MatchAdjudicated(Payload):
     """A ruling on the game that has this recording.
 
-    `winner` is the winning leader as the recording names them. `replaces` is the ruling that held
-    until then, and `overrule` says that the recording's own result was knowingly set aside. A
-    person's ruling has no `evidence`.
+    `winner` is the winning leader as the recording names them. `replaces` are the rulings on the
+    game that its writer saw, and `overrule` says that the recording's own result was knowingly
+    set aside. A person's ruling has no `evidence`.
     """
 
     TYPE = "match.adjudicated"
@@ -178,7 +178,7 @@ class MatchAdjudicated(Payload):
     winner: Name | None = None
     note: str
     overrule: bool = False
-    replaces: EventId | None = None
+    replaces: tuple[EventId, ...] = ()
     evidence: Evidence | None = None
 
     @model_validator(mode="after")

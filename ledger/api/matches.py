@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar, Unpack
 
 from ledger.api.namespace import Namespace, WriteOptions
+from ledger.collector import collector_paused
 from ledger.commands.matches import batch, imports, lookups, rulings
 from ledger.commands.memos import proposed
 from ledger.readers.matches import read_identities, read_recordings
@@ -61,6 +62,7 @@ class Matches(Namespace):
         wanted = validate(AliasAdded, {"kind": "map" if map else "player", "name": name, "id": id})
         return self._engine.write(lambda tx: imports.add_alias(tx, wanted), **options)
 
+    @collector_paused()
     def import_recordings(
         self, recordings: File | Iterable[Mapping[str, Any]], **options: Unpack[WriteOptions]
     ) -> imports.RecordingsReceipt:
@@ -68,6 +70,7 @@ class Matches(Namespace):
         given = read_recordings(_loaded(recordings), self._engine.notify)
         return self._engine.write(lambda tx: imports.import_recordings(tx, given), **options)
 
+    @collector_paused()
     def import_sheet(
         self,
         file: File,
@@ -106,6 +109,7 @@ class Matches(Namespace):
         """The ladder, how well it predicted, and what it left out."""
         return self._read(standings.ratings, at)
 
+    @collector_paused()
     def player(self, player: str, *, at: str | None = None) -> standings.PlayerHistory:
         """Each duel of a leader, who is given by id or by any name."""
 
@@ -115,6 +119,7 @@ class Matches(Namespace):
 
         return self._engine.read(lambda snapshot: duels(snapshot.state, snapshot.history), at=at)
 
+    @collector_paused()
     def preview(self, memo: MemoInput, *, at: str | None = None) -> Preview:
         """What a memo would do to the ladder. It needs no status or sign-off, and nothing is written."""
         wanted = read_memo(memo)
@@ -136,6 +141,7 @@ class Matches(Namespace):
         """A batch id for `adjudicate`, under which a sitting's rulings can be undone together."""
         return f"review-{self._engine.now().date()}-{self._engine.token(6)}"
 
+    @collector_paused()
     def adjudicate(
         self,
         match_id: str,
@@ -151,6 +157,7 @@ class Matches(Namespace):
         wanted = validate(rulings.RulingRequest, given)
         return self._engine.write(lambda tx: rulings.adjudicate(tx, wanted), **options)
 
+    @collector_paused()
     def adjudicate_batch(
         self, *, source: str | None = None, again: bool = False, **options: Unpack[WriteOptions]
     ) -> batch.BatchReceipt:
@@ -160,5 +167,6 @@ class Matches(Namespace):
         """
         return self._engine.write(lambda tx: batch.adjudicate_batch(tx, source, again), **options)
 
+    @collector_paused()
     def _read(self, report: Callable[[League], T], at: str | None) -> T:
         return self._engine.read(lambda snapshot: report(snapshot.state.derive(league)), at=at)

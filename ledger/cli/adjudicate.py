@@ -67,9 +67,7 @@ def match(
 
 
 def _ruled(reply: RulingReceipt) -> str:
-    return receipt_line(
-        reply, f"{reply.match_id}: {f'{reply.winner} won' if reply.winner else reply.verdict}"
-    )
+    return receipt_line(reply, reply.text)
 
 
 @adjudicate.command()
@@ -157,12 +155,14 @@ def _batch(reply: BatchReceipt) -> Iterator[str | Grid]:
             (pair.row, pair.match_id, pair.winner_name, pair.jaccard, pair.duration_diff_sec)
             for pair in reply.applied
         ]
-        yield from ("", Grid(["Row", "Match", "Winner", "Jaccard", "Time gap (s)"], rows, ["Winner"]))
+        yield from ("", "Unclear games that pass every gate:")
+        yield Grid(["Row", "Match", "Winner", "Jaccard", "Time gap (s)"], rows, ["Winner"])
     if reply.skipped:
         skips = [(pair.row, pair.match_id, pair.failures) for pair in reply.skipped]
-        yield from ("", Grid(["Row", "Skipped match", "Failed gates"], skips, ["Failed gates"]))
+        yield from ("", "Skipped, and left for `ledger adjudicate review`:")
+        yield Grid(["Row", "Match", "Failed gates"], skips, ["Failed gates"])
     if reply.moves:
-        yield from ("", moves_grid(reply.moves))
+        yield from ("", "How the ladder moves:", moves_grid(reply.moves))
     yield ""
     if reply.held_back:
         yield f"{counted(len(reply.held_back), 'ruling')} that someone undid would come back with --again"

@@ -4,7 +4,7 @@ import datetime as dt
 from dataclasses import dataclass, replace
 from typing import Any
 
-from pydantic import Field, JsonValue, field_validator
+from pydantic import Field, JsonValue, ValidationError, ValidatorFunctionWrapHandler, field_validator
 
 from ledger.commands.transaction import Outcome, Receipt, Transaction, digest
 from ledger.errors import Problem, Refused, invalid
@@ -28,6 +28,14 @@ class MemoRequest(Model):
     rationale: Text | None = None
     supersedes: Text | None = None
     parameters: dict[str, dict[str, JsonValue]] = Field(default_factory=dict)
+
+    @field_validator("date", mode="wrap")
+    @classmethod
+    def _year_first(cls, value: Any, parse: ValidatorFunctionWrapHandler) -> Any:
+        try:
+            return parse(value)
+        except ValidationError:
+            raise ValueError("must be a date, written as in 2026-09-17") from None
 
     @field_validator("signed_off_by", mode="before")
     @classmethod

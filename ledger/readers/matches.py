@@ -11,7 +11,15 @@ from ledger.readers.documents import read_document, read_documents
 from ledger.readers.source import Source, refusal
 from ledger.validation import validate
 from ledger_events.base import Model
-from ledger_events.matches import IdentitiesImported, Identity, Name, Recording, RecordingsImported
+from ledger_events.matches import (
+    IdentitiesImported,
+    Identity,
+    Name,
+    PlayerRating,
+    Recording,
+    RecordingsImported,
+    Team,
+)
 from ledger_projections.matches.names import UNRESOLVED
 
 _MAX_PROBLEMS = 50
@@ -67,7 +75,7 @@ def read_recordings(
     left_out: dict[str, str | None] = {}
     for number, (raw, line) in enumerate(_documents(given), 1):
         try:
-            recordings.append(_checked(validate(Recording, _known_fields(raw, left_out))))
+            recordings.append(_checked(validate(Recording, _kept(raw, left_out))))
         except Refused as refused:
             item = None if file else number
             problems += [replace(problem, file=file, line=line, item=item) for problem in refused.problems]
@@ -88,17 +96,34 @@ def _documents(given: Source | Iterable[Mapping[str, Any]]) -> Iterator[tuple[An
     return ((raw, None) for raw in given)
 
 
-def _known_fields(raw: Any, left_out: dict[str, str | None]) -> Any:
+def _kept(raw: Any, left_out: dict[str, str | None]) -> Any:
+    """A recording with only the known fields, also within its teams and ratings."""
+    kept = _known_fields(raw, Recording, left_out)
+    if isinstance(kept, dict):
+        if isinstance(teams := kept.get("teams"), list | tuple):
+            kept["teams"] = [_known_fields(team, Team, left_out, "teams.") for team in teams]
+        if isinstance(ratings := kept.get("player_ratings"), Mapping):
+            kept["player_ratings"] = {
+                player: _known_fields(rating, PlayerRating, left_out, "player_ratings.")
+                for player, rating in ratings.items()
+            }
+    return kept
+
+
+def _known_fields(raw: Any, model: type[Model], left_out: dict[str, str | None], within: str = "") -> Any:
     """Drops a recorder's own fields. One that looks like a misspelling stays, to be refused."""
     if not isinstance(raw, Mapping):
         return raw
-    fields = Recording.model_fields
+    fields = model.model_fields
+    # With no known field at all, it is some other format.
+    if fields.keys().isdisjoint(raw):
+        return raw
     kept = {}
     for name, value in raw.items():
         if name not in fields:
-            if name not in left_out:
-                left_out[name] = did_you_mean(name, [known for known in fields if known not in raw])
-            if left_out[name] is None:
+            if (path := f"{within}{name}") not in left_out:
+                left_out[path] = did_you_mean(name, [known for known in fields if known not in raw])
+            if left_out[path] is None:
                 continue
         kept[name] = None if value == "" else value
     return kept

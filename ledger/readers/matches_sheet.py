@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from datetime import date
 from typing import Any
 
@@ -75,7 +76,7 @@ def read_sheet(
 ) -> SheetImported:
     if columns is None:
         table, headers = _club_table(file, worksheet, notify)
-        days = _club_days(table, date_order)
+        days = table.dates("Date", date_order) if date_order else _club_days(table, notify)
     else:
         headers = dict(columns)
         table = read_table(file, list(dict.fromkeys(headers.values())), worksheet=worksheet)
@@ -118,12 +119,19 @@ def _club_table(
     return table, headers
 
 
-def _club_days(table: Table, order: DateOrder | None) -> list[date | None]:
+def _club_days(table: Table, notify: Callable[[str], None]) -> list[date | None]:
+    """The club writes the month first, so one date that does not is a typo, and turns no other round."""
     try:
-        return table.dates("Date", order, default_order="mdy")
+        days = table.dates("Date", "mdy")
     except Refused:
-        # The club writes the month first, so a few dates that do not are typos, for the funnel to list.
-        return table.dates("Date", order or "mdy")
+        days = table.dates("Date", default_order="mdy")
+        notify("the dates do not have the month first, so they are read in the order that they show")
+        return days
+    with suppress(Refused):  # Most sheets have dates that rule the other order out.
+        for row, day, other in zip(table.rows, days, table.dates("Date", "dmy"), strict=True):
+            if other and not day:
+                notify(f"the date in row {row.number} has the day first; if all do, add --date-order dmy")
+    return days
 
 
 def _row(

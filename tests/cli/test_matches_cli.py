@@ -1,12 +1,20 @@
 import csv
 import json
 import re
+from datetime import timedelta
+from itertools import permutations
 
 import pytest
 from openpyxl import Workbook
 
+from ledger.readers.matches import read_identities, read_recordings
+from ledger.readers.memos import read_memo
+from ledger.readers.source import load_source
 from ledger.replies import as_json
-from tests.matches_support import PLAYERS, csv_file, memo, recording, row
+from ledger_events.memos import MemoRatified
+from ledger_projections.matches.league import league
+from ledger_projections.matches.standings import ratings
+from tests.matches_support import PLAYERS, csv_file, memo, recording, row, sheet_of, state_of
 from tests.support import decision, run, shared
 
 
@@ -74,11 +82,34 @@ def test_the_real_league_from_import_to_revert(book, here, expected):
     follow_recipe()
 
 
+def test_the_real_files_give_one_league_in_every_order(expected):
+    rules = read_memo(real("memo.yaml")).model_dump(exclude={"status"})
+    payloads = [
+        MemoRatified(memo_id="memo-01", **rules),
+        read_identities(load_source(real("identities.yaml"))),
+        read_recordings(load_source(real("recordings.jsonl")), print),
+        sheet_of(load_source(real("sheet.csv"))),
+    ]
+    for order in permutations(payloads):
+        found = state_of(*order).derive(league)
+        assert found.funnel.counts() == expected["funnel"]
+        assert_holds(as_json(ratings(found)), expected["before_batch"])
+
+
+def type_as_in_excel(cell):
+    """Excel takes `18:54` for hours and minutes, and from `24:00` up shows seconds too."""
+    if re.fullmatch(r"\d+(:\d\d){1,2}", cell.value or ""):
+        hours, minutes, *seconds = map(int, cell.value.split(":"))
+        cell.value = timedelta(hours=hours, minutes=minutes, seconds=sum(seconds))
+        cell.number_format = "[h]:mm:ss" if hours >= 24 else "h:mm:ss" if seconds else "h:mm"
+
+
 def test_the_real_sheet_as_xlsx_and_the_files_in_reverse(book, tmp_path, expected):
     workbook = Workbook()
     with real("sheet.csv").open(newline="", encoding="utf-8") as stream:
-        for cells in csv.reader(stream):
-            workbook.active.append([int(cell) if cell.isdigit() else cell or None for cell in cells])
+        for number, cells in enumerate(csv.reader(stream), 1):
+            workbook.active.append([cell or None for cell in cells])
+            type_as_in_excel(workbook.active.cell(number, 7))
     workbook.save(tmp_path / "sheet.xlsx")
     book.matches.import_sheet(tmp_path / "sheet.xlsx", "club")
     book.matches.import_recordings(real("recordings.jsonl"))
@@ -118,9 +149,17 @@ def test_a_bad_piped_answer_stops_the_review_before_answers_shift(book, here, un
     assert [game.match_id for game in book.matches.unclear()] == ["m18", "m22", "m26"]
 
 
+def test_a_decision_is_recorded_without_working_out_the_league(here, unclear):
+    def imports(*arguments, **options):
+        return here.ledger(*arguments, env={"PYTHONPROFILEIMPORTTIME": "1"}, **options).stderr
+
+    assert "matches.league" not in imports("submit", "-", input=json.dumps(decision()))
+    assert "matches.league" in imports("alias", "Countess", "a")
+
+
 def test_people_can_read_duels_rows_and_previews(book, here, unclear):
     book.matches.import_sheet(csv_file(row(date="4.1.26"), row(winner="Cy")), "club")
-    assert "m14: a won" in here.ledger("adjudicate", "match", "m14", "team1", "--note", "seen").stdout
+    assert "m14: Ada won" in here.ledger("adjudicate", "match", "m14", "team1", "--note", "seen").stdout
     duels = here.ledger("ratings", "ada").stdout
     assert "sheet row 2 (club)" in duels
     assert "adjudication m14" in duels

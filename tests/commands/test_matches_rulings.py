@@ -1,11 +1,15 @@
+import gc
 from dataclasses import replace
 
 import pytest
 
+from ledger import Ledger
 from ledger.demo.matches import generated_league
+from ledger_events import codec
 from ledger_projections.matches.league import league
 from ledger_projections.state import State
 from tests.matches_support import PLAYERS, csv_file, memo, recording, refusal, row
+from tests.support import Folder
 
 KNOWN_ROW = row(date="5.1.26")
 
@@ -112,16 +116,52 @@ def test_the_cited_row_is_never_rated_even_when_it_moves_and_no_longer_pairs(mat
     assert [matches.row(number).bucket for number in (2, 3)] == ["rated", "overlap"]
 
 
-def test_after_a_merge_a_repeat_counts_once_and_a_rival_is_flagged(book, matches):
+def test_a_repeat_counts_once_and_a_rival_is_flagged_even_behind_two_rulings(book, matches):
     matches.adjudicate("m1", "team1", note="seen")
-    *others, ruling = book.events()
-    repeat = replace(ruling, id="00000098-aaaaaaaa")
-    rival = replace(
-        ruling, id="00000099-aaaaaaaa", request="other", data=ruling.data.model_copy(update={"winner": "b"})
-    )
-    found = State.of([*others, ruling, repeat, rival]).derive(league)
-    assert [(each.holds, each.flags) for each in found.rulings] == [(False, ()), (True, ("rival",))]
-    assert found.duels[-1].bout.score == 0
+    matches.adjudicate("m1", "draw", note="on appeal")
+    *others, first, second = book.events()
+    repeat = replace(first, id=f"{first.id[:8]}-00000000")
+    for merged, wanted in ((repeat, [(), ()]), (replace(repeat, request="other"), [(), (), ("rival",)])):
+        found = State.of([*others, merged, first, second]).derive(league)
+        assert [each.flags for each in found.rulings] == wanted
+
+
+def test_rival_rulings_and_memos_resolve_by_rule_after_a_sync(book, here, matches, tmp_path):
+    matches.import_recordings([recording("m2", "20T20:00:00")])
+    here.git("clone", "--bare", ".", tmp_path / "remote.git")
+    here.git("remote", "add", "origin", tmp_path / "remote.git")
+    here.git("clone", tmp_path / "remote.git", tmp_path / "other")
+    there, said = Folder(tmp_path / "other"), {}
+    with Ledger.open(there.path) as other:
+        for each, source, k_start, call in ((book, None, 31, "team1"), (other, "club", 32, "team2")):
+            each.matches.adjudicate_batch(source=source)
+            changed = {"ladder": {"k_start": k_start}}
+            rules = memo(title=f"K {k_start}", supersedes="memo-01", parameters=changed)
+            said[each.memos.ratify(rules).event] = k_start
+            said[each.matches.adjudicate("m2", call, note="seen").event] = "win" if each is book else "loss"
+    for folder in (here, there, here):
+        folder.ledger("sync")
+
+    assert here.views() == there.views()
+    _, later_memo, _, later_ruling = (said[event] for event in sorted(said))
+    assert book.memos.rulebook().parameters.ladder.k_start == later_memo
+    assert duels(matches) == [("adjudication", "win"), ("adjudication", later_ruling)]
+    assert flags(book) == [(), (), ("rival",)]
+    assert "## For review\n\n- the ruling on m2: it was made without" in here.view("adjudications.md")
+    assert "## For review\n\n- memo-02" in here.view("memos.md")
+    shown = here.ledger("show", "memo-02").stdout
+    assert all(title in shown for title in ("memo-02: K 31\ndated", "memo-02: K 32\ndated"))
+    matches.adjudicate("m2", "draw", note="both judges agree")
+    assert not any(flags(book))
+
+
+def test_a_batch_does_not_decode_the_sheet_once_for_each_ruling(book, monkeypatch):
+    generated_league(rows=80, recordings=50).load(book)
+    decoded, decode = [], codec.decode
+    monkeypatch.setattr(codec, "decode", lambda path, content: decoded.append(path) or decode(path, content))
+    assert len(book.matches.adjudicate_batch().applied) > 10
+    assert 0 < sum("sheet_imported" in path for path in decoded) < 5
+    assert gc.isenabled()
 
 
 @pytest.mark.parametrize("seed", range(3))

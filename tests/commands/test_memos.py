@@ -37,6 +37,7 @@ def test_a_faulty_memo_is_refused_and_writes_nothing(book, here):
         "supersedes": {"supersedes": None},
         "signed_off_by": {"signed_off_by": []},
         "rationale": {"rationale": None},
+        "date": {"date": "17/09/2026"},
         "parameters.ladder.kstart": {"parameters": {"ladder": {"kstart": 1}}},
         "parameters.ladder.scale": {"parameters": {"ladder": {"scale": 0}}},
         "parameters.leader": {"parameters": {"leader": {}}},

@@ -120,7 +120,9 @@ def test_an_ambiguous_name_is_unresolved_until_an_alias_or_a_correction():
 
 def test_aliases_in_a_ring_still_give_one_player():
     found = league_of(
-        [], [recording(winner=1), recording("m2", one="gcd", winner=1)], [alias("a", "g"), alias("g", "a")]
+        [],
+        [recording(winner=1), recording("m2", "20T20:00:00", one="gcd", winner=1)],
+        [alias("a", "g"), alias("g", "a")],
     )
     assert found.ladder.records["a"].wins == 2
 

@@ -1,6 +1,7 @@
 """Crowded little leagues, in which rows and recordings often collide."""
 
 from datetime import UTC, datetime
+from types import SimpleNamespace
 
 from hypothesis import given
 from hypothesis import strategies as st
@@ -56,7 +57,7 @@ def payloads(rows, recordings):
 
 def with_batch(state):
     """Runs the decider on the state, and gives the events that it added."""
-    history = History(Tables(), None, complete=True)
+    history = History(Tables(), SimpleNamespace(event=lambda _, event_id: state.event(event_id)))
     history.add("0" * 40, state.all_events(), [])
     tx = Transaction(
         state, history, None, datetime(2026, 6, 1, tzinfo=UTC), "operator", None, None, "a".__mul__
@@ -98,6 +99,16 @@ def test_the_order_of_loading_does_not_matter(rows, recordings):
     forwards, backwards = (SUBJECT.views(state_of(*order)) for order in (given_, given_[::-1]))
     assert forwards["ratings.md"] == backwards["ratings.md"]
     assert forwards["community.md"] == backwards["community.md"]
+
+
+@given(ROWS, RECORDINGS)
+def test_a_batch_rules_only_on_unclear_games_and_taking_it_out_is_the_identity(rows, recordings):
+    state = state_of(*payloads(rows, recordings))
+    before, views = state.derive(league), SUBJECT.views(state)
+    batch = with_batch(state)
+    assert all(before.is_unclear(before.game_with_id[event.data.match_id]) for event in batch)
+    assert state.derive(league).funnel.counts() == before.funnel.counts()
+    assert SUBJECT.views(State.of(event for event in state.all_events() if event not in batch)) == views
 
 
 @given(ROWS, RECORDINGS, st.data())

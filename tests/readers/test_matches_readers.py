@@ -23,11 +23,9 @@ def days(*dates, **options):
 
 
 def test_rows_keep_the_numbers_that_a_spreadsheet_shows():
-    sheet = sheet_of(
-        text(
-            'Results\n\nwinner;Notes;DATE;Commanders;Team 1;Team 2\nAda;"two\nlines";5.14.26;Ada vs Bo;Cy,Di;Ed\n\nBo;;5.15.26;Ada vs Bo;-;Ed\n'
-        )
-    )
+    above = "Results\n\nwinner;Notes;DATE;Commanders;Team 1;Team 2\n"
+    games = 'Ada;"two\nlines";5.14.26;Ada vs Bo;Cy,Di;Ed\n\nBo;;5.15.26;Ada vs Bo;-;Ed\n'
+    sheet = sheet_of(text(above + games))
     assert [(each.row, each.rosters) for each in sheet.rows] == [
         (4, (("Cy", "Di"), ("Ed",))),
         (6, ((), ("Ed",))),
@@ -37,10 +35,19 @@ def test_rows_keep_the_numbers_that_a_spreadsheet_shows():
 def test_only_the_clubs_layout_puts_the_month_first_by_default():
     assert days("3.4.26") == [date(2026, 3, 4)]
     assert days("3.4.26", date_order="dmy") == [date(2026, 4, 3)]
-    assert days("3.4.26", "25.4.26") == [date(2026, 4, 3), date(2026, 4, 25)]
     assert days("3.14.26", "3.15.26", "25.4.26") == [date(2026, 3, 14), date(2026, 3, 15), None]
     with pytest.raises(Refused, match="--date-order"):
         sheet_of(text("Day,Home,Away,HG,AG\n3.4.26,Ada,Bo,1,0\n"), columns=COLUMNS)
+
+
+def test_one_day_first_date_turns_no_other_round_and_a_column_of_them_is_read_aloud():
+    said = []
+    assert days("3.4.26", "25.4.26", notify=said.append) == [date(2026, 3, 4), None]
+    assert days("3.4.26", "25.4.26", "26.4.26", notify=said.append)[0] == date(2026, 4, 3)
+    days("3.14.26", "3.15.26", "25.4.26", notify=said.append)
+    typo, column = said
+    assert "row 3 has the day first" in typo
+    assert "do not have the month first" in column
 
 
 def test_a_missing_column_is_said_aloud_and_a_misspelt_one_refused():
@@ -110,6 +117,20 @@ def test_a_recorders_own_field_is_left_out_aloud_but_a_misspelling_is_refused():
     assert read_recordings([least | {"host": "x"}], said.append).recordings[0].duration_sec is None
     assert said == ["these fields of the recordings are not kept: host"]
     assert refusal(read_recordings, [least | {"duration": 10}], print)[1] == "duration"
+
+
+def test_a_recorders_own_field_within_a_team_or_a_rating_is_treated_alike():
+    said, teams = [], [{"leader": "a", "faction": "", "colour": "red"}, {"leader": ""}]
+    given = recording(teams=teams, player_ratings={"a": {"before": 1, "games": 7}})
+    (found,) = read_recordings([given], said.append).recordings
+    assert (found.teams[0].faction, found.teams[1].leader, found.player_ratings["a"].before) == (
+        None,
+        None,
+        1,
+    )
+    assert said[0].endswith("not kept: teams.colour, player_ratings.games")
+    for team, field in (({"leader": "a", "member": ["c"]}, "member"), ({"captain": "a"}, "captain")):
+        assert refusal(read_recordings, [recording(teams=[team, {}])], print)[1] == f"teams.0.{field}"
 
 
 def test_identities_stay_as_typed():

@@ -30,15 +30,20 @@ class RulingRequest(Model):
 
 @dataclass(frozen=True, kw_only=True)
 class RulingReceipt(Receipt):
-    """`winner` is the winning leader as the recording names them."""
+    """`winner` is the winning leader as the recording names them, and `winner_name` the name shown."""
 
     match_id: str
     verdict: Verdict
     winner: str | None
+    winner_name: str | None
     event: str
     batch: str | None
     not_rated_because: str | None = None
     moves: tuple[Move, ...] = ()
+
+    @property
+    def text(self) -> str:
+        return f"{self.match_id}: {f'{self.winner_name} won' if self.winner else self.verdict}"
 
 
 def adjudicate(tx: Transaction, wanted: RulingRequest) -> Outcome[RulingReceipt]:
@@ -58,7 +63,7 @@ def adjudicate(tx: Transaction, wanted: RulingRequest) -> Outcome[RulingReceipt]
         winner=_leader(before, game, wanted) if verdict == "win" else None,
         note=wanted.note,
         overrule=game.recorded is not None,
-        replaces=held.event if held else None,
+        replaces=tuple(ruling.event for ruling in before.rulings_on(game)),
     )
     event = tx.record(payload, request=request, batch=wanted.review)
     after = tx.state.derive(league)
@@ -68,19 +73,26 @@ def adjudicate(tx: Transaction, wanted: RulingRequest) -> Outcome[RulingReceipt]
         match_id=payload.match_id,
         verdict=verdict,
         winner=payload.winner,
+        winner_name=_shown(after, payload.winner),
         event=event.id,
         batch=event.batch,
         not_rated_because=why_unrated(game, after.ruling_on[game], after.parameters.ladder),
         moves=moves(before, after),
     )
     overruled = [f"Overrules the recording, which says {game.recorded}."] if payload.overrule else []
-    return Outcome(reply, body=[wanted.note, *overruled])
+    return Outcome(reply, f"adjudicate {reply.text}", [wanted.note, *overruled])
 
 
 def _repeat(tx: Transaction, event_id: str) -> Outcome[RulingReceipt]:
     event = tx.history.event(event_id)
     said = event.data.model_dump(include={"match_id", "verdict", "winner"})
+    said["winner_name"] = _shown(tx.state.derive(league), said["winner"])
     return Outcome(RulingReceipt(**tx.repeat_of(event), **said, event=event.id, batch=event.batch))
+
+
+def _shown(known: League, leader: str | None) -> str | None:
+    players = known.names.players
+    return players.name(players.key_of_id(leader)) if leader else None
 
 
 def _check_open(known: League, game: Game, wanted: RulingRequest) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
+from ledger_events.memos import MemoRatified
 from ledger_projections.markdown import block, counted, inline, page, table
 from ledger_projections.matches.games import Game, Result
 from ledger_projections.matches.gates import unclear_pairs
@@ -10,6 +11,7 @@ from ledger_projections.matches.ladder import why_unrated
 from ledger_projections.matches.league import League
 from ledger_projections.matches.review import GameCard, card, irregularities, unclear_games
 from ledger_projections.matches.rulings import FLAGS, Ruling
+from ledger_projections.state import State
 from ledger_projections.subject import Story
 
 BY_RULE = "The review was by rule: no person looked at these games one by one."
@@ -31,7 +33,7 @@ def verdict_text(league: League, ruling: Ruling) -> str:
     return f"{league.names.players.name(ruling.winner)} won" if ruling.winner else ruling.verdict
 
 
-def render(league: League) -> str:
+def render(state: State, league: League) -> str:
     batches: dict[str | None, list[Ruling]] = {}
     for ruling in league.rulings:
         if ruling.evidence:
@@ -43,7 +45,7 @@ def render(league: League) -> str:
         f"Standing rulings: {len(league.rulings)}. "
         f"Unclear games that a ruling would put on the ladder: {len(unclear_games(league))}.",
         oddities and f"## For review\n\n{oddities}",
-        *(part for batch, rulings in batches.items() for part in _batch(league, batch, rulings)),
+        *(part for batch, rulings in batches.items() for part in _batch(state, league, batch, rulings)),
         *_skipped(league),
         *_by_hand(league, by_hand),
     )
@@ -54,15 +56,18 @@ def _standing(ruling: Ruling) -> str:
     return flagged or ("holds" if ruling.holds else "replaced")
 
 
-def _batch(league: League, batch: str | None, rulings: Sequence[Ruling]) -> Iterator[str]:
+def _batch(state: State, league: League, batch: str | None, rulings: Sequence[Ruling]) -> Iterator[str]:
     cited = [(ruling, ruling.evidence) for ruling in rulings if ruling.evidence]
     first = cited[0][1]
+    memo = state.find(first.memo, MemoRatified)
+    rule = f"{memo.data.memo_id if memo else 'a memo that was undone'} (event {first.memo})"
     yield f"## Batch {inline(batch or 'without an id')}"
     yield (
         f'{counted(len(rulings), "ruling")} from sheet "{inline(first.source)}" (event {first.sheet}), under '
-        f"the memo of event {first.memo}, applied by {inline(rulings[0].ruled_by)}. The sheet agreed with "
+        f"{rule}, applied by {inline(rulings[0].ruled_by)}. The sheet agreed with "
         f"{first.trust_agree} of {first.trust_pairs} recordings that know their winner. {BY_RULE}"
     )
+    yield "Jaccard is the share of all players that both the row and the recording name."
     yield table(
         ["Match", "Ruling", "Row", "Jaccard", "Time gap (s)", "Standing", "Event"],
         (
@@ -83,7 +88,7 @@ def _batch(league: League, batch: str | None, rulings: Sequence[Ruling]) -> Iter
 def _skipped(league: League) -> Iterator[str]:
     if skipped := [pair for pair in unclear_pairs(league).values() if pair.failed_gates]:
         yield "## Skipped by the gates"
-        yield "These unclear games pair with a row, but a batch leaves them to `ledger adjudicate review`."
+        yield "These unclear games pair with a row, but a batch leaves them for a person to rule on."
         yield table(
             ["Match", "Sheet", "Row", "Failed gates"],
             ((pair.match_id, pair.source, pair.row, pair.failures) for pair in skipped),
@@ -113,9 +118,7 @@ def story(league: League, game: Game) -> Story:
         recorded=game.recorded,
         result=league.result(game),
         not_rated_because=why_unrated(game, league.ruling_on.get(game), league.parameters.ladder),
-        rulings=tuple(
-            ruling for ruling in league.rulings if league.game_with_id.get(ruling.match_id) is game
-        ),
+        rulings=league.rulings_on(game),
     )
     lines = [*details.game.lines(), f"{counted(len(game.takes), 'recording')}: {game.recorded or 'unclear'}"]
     for ruling in details.rulings:

@@ -43,6 +43,10 @@ class League:
     def result(self, game: Game) -> Result | None:
         return result_of(game, self.ruling_on.get(game))
 
+    def rulings_on(self, game: Game) -> tuple[Ruling, ...]:
+        """All that stand, oldest first."""
+        return tuple(ruling for ruling in self.rulings if self.game_with_id.get(ruling.match_id) is game)
+
     def is_unclear(self, game: Game) -> bool:
         return game.recorded is None and game not in self.ruling_on
 

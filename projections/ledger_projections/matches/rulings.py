@@ -13,7 +13,7 @@ from ledger_projections.state import State
 FLAGS = {
     "no_recording": "its recording does not stand, so it has no effect",
     "not_a_leader": "its winner no longer leads a side, so it gives no result",
-    "rival": "it was made without knowing an earlier ruling; the later event holds",
+    "rival": "it was made without knowing an earlier ruling; it holds, and a new ruling settles the two",
     "recording_differs": "a recording now knows another result; the ruling holds",
     "sheet_undone": "the sheet that it cites was undone; the ruling holds",
     "memo_undone": "the memo that it cites was undone; the ruling holds",
@@ -47,9 +47,15 @@ def counted_once(state: State) -> list[Event[MatchAdjudicated]]:
     """The rulings, without those that two clones both recorded from one request."""
     firsts: dict[object, Event[MatchAdjudicated]] = {}
     for event in state.events(MatchAdjudicated):
-        said = event.data
-        firsts.setdefault((event.request or event.id, said.match_id, said.winner, said.replaces), event)
+        firsts.setdefault(_identity(event), event)
     return list(firsts.values())
+
+
+def _identity(event: Event[MatchAdjudicated]) -> tuple[object, ...]:
+    # Batches that reach the same verdict are one request, with whichever options they were run.
+    said = event.data
+    request = "by rule" if said.evidence else event.request or event.id
+    return request, said.match_id, said.winner, said.replaces
 
 
 def rulings_of(
@@ -73,7 +79,7 @@ def rulings_of(
         flags: list[str] = []
         if event is series[-1]:
             flags += _doubts_from_game(said, result, game)
-            flags += ["rival"] if len(series) > 1 and _ignores(state, said, series[-2]) else []
+            flags += ["rival"] if _overlooks(state, said, series[:-1]) else []
             if game and said.evidence:
                 flags += _doubts_from_evidence(state, said.evidence, winner, rows.get(game))
         rulings.append(
@@ -106,12 +112,10 @@ def _result(verdict: Verdict, winner: str | None, game: Game | None) -> Result |
     return None if verdict == "unknown" else verdict
 
 
-def _ignores(state: State, said: MatchAdjudicated, previous: Event[MatchAdjudicated]) -> bool:
-    """Whether the ruling's writer knew an older state of the game than the previous ruling."""
-    if said.replaces is None:
-        return True
-    known = state.find(said.replaces, MatchAdjudicated)
-    return known is not None and known.id < previous.id
+def _overlooks(state: State, said: MatchAdjudicated, earlier: Sequence[Event[MatchAdjudicated]]) -> bool:
+    """Whether one of the earlier rulings was unknown to this one's writer."""
+    seen = {_identity(known) for each in said.replaces if (known := state.find(each, MatchAdjudicated))}
+    return any(_identity(event) not in seen for event in earlier)
 
 
 def _doubts_from_game(said: MatchAdjudicated, result: Result | None, game: Game | None) -> Iterator[str]:

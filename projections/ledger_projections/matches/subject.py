@@ -29,7 +29,7 @@ class _Matches(Subject):
             "imports.md": imports.render(state, league),
             "ratings.md": ratings_page.render(league),
             "community.md": community.render(league),
-            "adjudications.md": adjudications.render(league),
+            "adjudications.md": adjudications.render(state, league),
         }
 
     def irregularities(self, state: State) -> Sequence[Irregularity]:

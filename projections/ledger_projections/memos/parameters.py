@@ -68,8 +68,9 @@ def rulebook(state: State) -> Rulebook:
             oddities.append(Irregularity("orphan_memo", text, (event.id,)))
         elif memos and supersedes != memos[-1].event:
             text = (
-                f"{memo.memo_id} was ratified without knowing {memos[-1].memo_id}; "
-                "both apply, and the later event holds where they differ"
+                f'{memo.memo_id} "{memo.title}" (event {event.id}) was ratified without knowing '
+                f'{memos[-1].memo_id} "{memos[-1].title}" (event {memos[-1].event}); '
+                "both apply, and the first named holds where they differ"
             )
             oddities.append(Irregularity("rival_memos", text, (memos[-1].event, event.id)))
         said = memo.title, memo.date, memo.rationale, memo.signed_off_by

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from ledger_projections.history import History
 from ledger_projections.markdown import counted
 from ledger_projections.memos import page
-from ledger_projections.memos.parameters import differences, in_force, rulebook
+from ledger_projections.memos.parameters import Memo, differences, in_force, rulebook
 from ledger_projections.state import State
 from ledger_projections.subject import Change, Irregularity, Story, Subject
 
@@ -37,16 +37,19 @@ class _Memos(Subject):
 
     def story(self, state: State, history: History, ref: str) -> Story | None:
         found = [memo for memo in state.derive(rulebook).memos if ref in (memo.memo_id, memo.event)]
-        if len(found) != 1:
+        if not found:
             return None
-        memo = found[0]
-        lines = [
-            f"{memo.memo_id}: {memo.title}",
-            f"dated {memo.date}, signed off by {', '.join(memo.signed_off_by)}",
-            memo.rationale,
-            *(f"- {change.text}" for change in memo.changes),
-        ]
-        return Story("memo", memo, lines)
+        # Offline clones can give two memos one id. Both apply, so both are told.
+        return Story("memo", found[-1], [line for memo in found for line in _told(memo)])
+
+
+def _told(memo: Memo) -> list[str]:
+    return [
+        f"{memo.memo_id}: {memo.title}",
+        f"dated {memo.date}, signed off by {', '.join(memo.signed_off_by)}",
+        memo.rationale,
+        *(f"- {change.text}" for change in memo.changes),
+    ]
 
 
 SUBJECT = _Memos()
