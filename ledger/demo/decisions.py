@@ -27,7 +27,7 @@ _LESSONS = (
 )
 
 
-def generated(first_day: date, days: int, seed: int = 7) -> list[dict[str, Any]]:
+def generated(first_day: date, days: int, seed: int = 24) -> list[dict[str, Any]]:
     """A decision a day for each agent, and then the outcomes of all but the last day's."""
     chance = random.Random(seed).random
     decisions, calibrations = [], []
