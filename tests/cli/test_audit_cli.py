@@ -7,11 +7,22 @@ from tests.support import BIN, Folder, calibration, decision
 FIRST = "2026-05-04-lineup-01"
 
 
+def interruptible_and_bounded():
+    """A test run in the background ignores SIGINT, and a follower never ends by itself."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    signal.alarm(120)
+
+
 def test_follow_streams_events_and_plain_reverts_until_interrupted(book, here):
     start = book.submit(decision()).commit
     book.submit(calibration())
-    command = ["timeout", "120", BIN / "ledger", "log", "--follow", "--json", "--after", start]
-    with subprocess.Popen(command, cwd=book.path, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+    with subprocess.Popen(
+        [BIN / "ledger", "log", "--follow", "--json", "--after", start],
+        cwd=book.path,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        preexec_fn=interruptible_and_bounded,
+    ) as process:
 
         def landed():
             entry = json.loads(process.stdout.readline())

@@ -16,7 +16,7 @@ from ledger import Ledger
 from tests.analysis.samples import meta_inputs
 from tests.matches_support import PLAYERS, csv_file, memo, recording, row
 from tests.studies_support import AUDIT, REASONS, plan, rows
-from tests.support import BIN, calibration, decision
+from tests.support import BIN, Folder, calibration, decision
 
 AGENT, FIRST = "mlb-lineup-optimizer", "2026-05-04-lineup-01"
 OPERATOR_TOOLS = {"undo", "adjudicate_batch", "ratify_memo", "decide_study"}
@@ -214,5 +214,10 @@ def test_an_operator_runs_studies_memos_batches_and_undo(book, tmp_path):
             201,
         )
         agent("undo", targets=[batch], reason="a trial", apply=True, actor="auditor")
+        listed = agent.ask("list_resources").resources
+        served = {
+            each.name: agent.ask("read_resource", each.uri).contents[0].text.encode() for each in listed
+        }
+    assert served == Folder(book.path).views()
     assert book.audit.log(limit=1).entries[0].actor == "auditor"
     assert book.decisions.search().decisions == []

@@ -151,10 +151,6 @@ def describe(state: State, event: Event[DecisionRecorded], resolve: Resolver | N
     )
 
 
-def decisions(state: State, resolve: Resolver | None = None) -> list[Decision]:
-    return [describe(state, event, resolve) for event in standing(state)]
-
-
 def newest_first(
     state: State, resolve: Resolver | None, still_open: bool | None, before: str | None
 ) -> Iterator[Decision]:
