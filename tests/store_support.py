@@ -176,7 +176,7 @@ def in_child(site, action):
     return exit_code(fork(lambda: action(Ledger.open(site.book.path))))
 
 
-def die(*_):
+def die(*_, **__):
     os.kill(os.getpid(), signal.SIGKILL)
 
 

@@ -12,7 +12,7 @@ from ledger.operations.rebuilding import stale_views
 from ledger.outputs.tracker import trackers
 from ledger.store.audit import Audit, audit
 from ledger.store.guard import Breach, judge
-from ledger.store.place import Place
+from ledger.store.place import ACKNOWLEDGED, RULES_FILE, Place
 from ledger_projections.catalog import subjects_of
 from ledger_projections.recipes import INCOMPLETE
 from ledger_projections.views import render_all
@@ -47,6 +47,7 @@ class Verification:
 def verify(engine: Engine, *, at: str | None, since: str | None, signed: bool) -> Verification:
     place = engine.place
     engine.tidy()
+    at = at or _proposal(place)
     tip = engine.resolve(at) if at else place.readable_tip()
     audited = audit(place, tip)
     faults = [_fault(breach, "run `ledger restore`") for breach in audited.breaches]
@@ -80,6 +81,13 @@ def verify(engine: Engine, *, at: str | None, since: str | None, signed: bool) -
     return Verification(not faults, tip, len(audited.deltas), standing, guard, faults, notes)
 
 
+def _proposal(place: Place) -> str | None:
+    """A CI job has no branch of the ledger's, and what it has checked out is what it wants verified."""
+    head = place.repo.target("HEAD")
+    is_job = not (place.tip() or place.repo.target(ACKNOWLEDGED))
+    return head if is_job and place.file(head, RULES_FILE) else None
+
+
 def _fault(breach: Breach, hint: str | None) -> Fault:
     return Fault(breach.kind, str(breach), breach.commit, hint)
 
@@ -96,7 +104,7 @@ def _unsigned(place: Place, audited: Audit) -> Iterator[Fault]:
     changing = [delta.commit for delta in audited.deltas if delta.added or delta.removed or delta.altered]
     if not changing:
         return
-    listing = ("rev-list", "--stdin", "--no-walk=unsorted", "--no-commit-header", "--format=%H %G?")
+    listing = ("log", "--stdin", "--no-walk=unsorted", "--no-show-signature", "--format=%H %G?")
     for line in place.repo.git(*listing, stdin="\n".join(changing).encode()).decode().splitlines():
         commit, _, verdict = line.partition(" ")
         if verdict != "G":

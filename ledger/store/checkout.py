@@ -9,9 +9,10 @@ from pathlib import Path
 from ledger.errors import Busy, Problem
 from ledger.store.git import git, try_git
 from ledger.store.repository import Repository
-from ledger.store.trees import FILE, Edits
+from ledger.store.trees import FILE, Edits, Entry
 
 _NO_OBJECT = "0" * 40
+_LAST_WRITE = "ledger-last-write"
 SCRATCH = "ledger-scratch-"
 
 
@@ -33,14 +34,22 @@ class Checkout:
         """The ref that is checked out, or the commit when HEAD is detached."""
         return _line(self.git_dir / "HEAD").removeprefix("ref: ")
 
-    def index_stamp(self) -> str:
+    def _index_stamp(self) -> str:
         """Changes whenever anyone writes the index."""
         with suppress(FileNotFoundError):
             stat = self.index.stat()
             return f"{stat.st_ino} {stat.st_size} {stat.st_mtime_ns}"
         return ""
 
+    def note_write(self, commit: str) -> None:
+        """Remember the commit and the index that a write has left, to save comparing them again."""
+        with open(os.open(self.git_dir / _LAST_WRITE, os.O_WRONLY | os.O_CREAT, 0o666), "w") as file:
+            file.write(f"{commit} {self._index_stamp()}")
+            file.truncate()
+
     def index_differs(self, commit: str, folder: str) -> bool:
+        if _line(self.git_dir / _LAST_WRITE) == f"{commit} {self._index_stamp()}":
+            return False
         compare = ("--literal-pathspecs", "diff-index", "--cached", "--quiet", commit, "--", folder)
         return try_git(*compare, cwd=self.root).returncode == 1
 
@@ -48,6 +57,14 @@ class Checkout:
         """The files with staged, unstaged or untracked work."""
         listed = git("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", cwd=self.root)
         return {os.fsdecode(line[3:]) for line in listed.split(b"\0") if line}
+
+    def holds_other_than(self, repo: Repository, path: str, versions: Iterable[Entry | None]) -> bool:
+        """Whether a file holds anything but one of these versions, or the start of one."""
+        file = self.root / path
+        if not file.is_file():
+            return False
+        content = file.read_bytes()
+        return not any(entry and repo.read(entry.id).startswith(content) for entry in versions)
 
     def follow(self, repo: Repository, edits: Edits, events: str, spare: Collection[str] = ()) -> None:
         """Make these paths, and no others, hold what the edits say. The caller holds `index.lock`.

@@ -1,6 +1,7 @@
 """Judges a move of the branch by what it does to events. Ancestry does not matter, so a rebase passes."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal
@@ -9,8 +10,11 @@ from ledger.store import events, log, messages
 from ledger.store.declarations import Declarations
 from ledger.store.log import Delta
 from ledger.store.place import Place
+from ledger.store.repository import MissingObject
 from ledger.store.trees import Entry
 from ledger_events.codec import id_in
+
+_MAX_COMMITS_CHECKED_IN_PROCESS = 20
 
 Kind = Literal["altered", "invalid", "dropped", "forgotten", "undo_dropped", "reattributed"]
 
@@ -44,7 +48,22 @@ def judge(place: Place, old: str | None, new: str) -> list[Breach]:
     if old == new:
         return []
     place.check_format(new)
+    if old and _adds_only_other_work(place, old, new):
+        return []
     return list(_Move(place, old, new).breaches())
+
+
+def _adds_only_other_work(place: Place, old: str, new: str) -> bool:
+    """Whether a few plain commits on top of `old` left the events alone. This takes no git process."""
+    unchanged, commit = place.events_tree(old), new
+    with suppress(MissingObject):
+        for _ in range(_MAX_COMMITS_CHECKED_IN_PROCESS):
+            parents = place.repo.commit(commit).parents
+            if len(parents) != 1 or place.events_tree(commit) != unchanged:
+                return False
+            if (commit := parents[0]) == old:
+                return True
+    return False
 
 
 def twin_of(tree: events.EventTree, path: str) -> str | None:

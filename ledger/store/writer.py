@@ -18,7 +18,7 @@ from ledger.store.commits import Draft, git_user
 from ledger.store.locks import WriterLock, attempts, patience_seconds
 from ledger.store.pack import NewObjects, sync_folder, write_synced
 from ledger.store.place import ACKNOWLEDGED, Place
-from ledger.store.trees import Difference, Entry
+from ledger.store.trees import Difference
 from ledger.store.upkeep import repack_if_due
 
 WRITERS_WAIT_SECONDS = 120
@@ -159,14 +159,8 @@ class Writer:
 
     def _wait_for_staged_events(self, ref: str, tip: str | None, following: Sequence[Checkout]) -> None:
         for checkout in following:
-            if tip and self._has_staged_events(checkout, tip) and self._repo.target(ref) == tip:
+            if tip and checkout.index_differs(tip, self.place.events) and self._repo.target(ref) == tip:
                 raise _Held(checkout.index)
-
-    def _has_staged_events(self, checkout: Checkout, tip: str) -> bool:
-        with suppress(FileNotFoundError):
-            if _last_write(checkout).read_text() == f"{tip} {checkout.index_stamp()}":
-                return False
-        return checkout.index_differs(tip, self.place.events)
 
     def _in_the_way(self, checkout: Checkout, changes: Difference, spare: bool) -> set[str]:
         others = {path for path in changes if not path.startswith(self.place.events)}
@@ -201,9 +195,7 @@ class Writer:
             with open(log, "a", encoding="utf-8") as file:
                 file.write(line)
         for checkout in following:
-            with open(os.open(_last_write(checkout), os.O_WRONLY | os.O_CREAT, 0o666), "w") as file:
-                file.write(f"{new} {checkout.index_stamp()}")
-                file.truncate()
+            checkout.note_write(new)
 
     def acknowledge(self, commit: str) -> None:
         """Vouch for a commit that git put on the branch. If git is in the way, a later command will."""
@@ -237,18 +229,11 @@ class Writer:
                 head = checkout.head()
                 tree = repo.tree_of(repo.target(head) if head.startswith("refs/") else head)
                 edits = {path: trees.lookup(repo, tree, path) for path in changes}
-                edited = {path for path, sides in changes.items() if self._was_edited(checkout, path, sides)}
+                others = (path for path in changes if not path.startswith(self.place.events))
+                edited = {path for path in others if checkout.holds_other_than(repo, path, changes[path])}
                 checkout.follow(repo, edits, self.place.events, edited)
                 return
         raise Busy("busy", Problem(f"git is holding {checkout.index}.lock", hint="try again"))
-
-    def _was_edited(self, checkout: Checkout, path: str, versions: Sequence[Entry | None]) -> bool:
-        """Whether a file that is not an event holds something that the unfinished write did not put there."""
-        file = checkout.root / path
-        if path.startswith(self.place.events) or not file.is_file():
-            return False
-        content = file.read_bytes()
-        return not any(entry and self._repo.read(entry.id).startswith(content) for entry in versions)
 
     def finish(self) -> None:
         """The work is done, so nothing here may fail it; the next command clears up what is left."""
@@ -258,8 +243,3 @@ class Writer:
             intent.clear(self._repo)
             if self._kept_packs:
                 repack_if_due(self._repo)
-
-
-def _last_write(checkout: Checkout) -> Path:
-    """Holds the commit and the index that the last write left, to save comparing them again."""
-    return checkout.git_dir / "ledger-last-write"

@@ -163,6 +163,20 @@ def test_recovery_leaves_alone_what_the_user_did_after_a_finished_write(site):
     assert site.changes().startswith("D  events/")
 
 
+def test_a_killed_sync_is_rolled_back_but_for_a_file_that_the_user_has_edited_since(hub):
+    def sync(book):
+        Writer._set_refs = die
+        book.sync()
+
+    ours, theirs = hub.clone("ours"), hub.clone("theirs")
+    theirs.commit_file("untouched.txt")
+    theirs.commit_file("edited.txt")
+    theirs.write(push=True)
+    assert in_child(ours, sync) == -signal.SIGKILL
+    (ours.path / "edited.txt").write_text("the user's own\n")
+    assert assert_recovers_by_reading(ours, staged="?? edited.txt") == []
+
+
 def test_an_interrupt_leaves_nothing_behind(site, monkeypatch):
     def interrupt(*_):
         raise KeyboardInterrupt
