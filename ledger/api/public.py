@@ -64,6 +64,7 @@ from ledger_projections.stories import Shown
 from ledger_projections.studies.ladder import Rung
 from ledger_projections.studies.records import Debt, Study
 from ledger_projections.subject import Change
+from ledger_projections.timeline import LogEntry
 
 __all__ = [
     "AgentBrief",
@@ -108,6 +109,7 @@ __all__ = [
     "LedgerError",
     "Listing",
     "Log",
+    "LogEntry",
     "LogFilters",
     "LogImportReceipt",
     "MatchAdjudicated",

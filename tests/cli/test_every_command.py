@@ -7,26 +7,14 @@ import shlex
 import sys
 from functools import cached_property, reduce
 
-import click
 import pytest
 
 from ledger import Ledger
 from ledger.cli.catalog import EXAMPLES, SECTIONS
-from ledger.cli.main import program
-from tests.support import Folder
+from tests.support import Folder, commands
 
 
-def leaves(command, path=()):
-    if not isinstance(command, click.Group):
-        return {" ".join(path): command}
-    context = click.Context(command)
-    below = (
-        leaves(command.get_command(context, name), (*path, name)) for name in command.list_commands(context)
-    )
-    return {name: leaf for each in below for name, leaf in each.items()}
-
-
-COMMANDS = leaves(program)
+COMMANDS = commands()
 
 
 def calls_on_the_ledger(function, seen=()):
