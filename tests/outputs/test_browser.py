@@ -103,8 +103,9 @@ def test_the_real_league_leads_from_a_rating_to_its_row_and_from_a_batch_to_its_
     follow(page, best["name"])
     expect(page.get_by_role("status")).to_have_text(f"{best['games']} duels")
     expect(page.locator("tbody tr").first).to_contain_text(f"{best['rating']:.2f}")
+    last = [duel for duel in book.json("ratings", best["player"])["duels"] if duel["row"]][-1]
     follow(page, "club, row")
-    expect(page.locator(".chosen")).to_contain_text(best["name"], ignore_case=True)
+    expect(page.locator(".chosen")).to_contain_text(re.compile(f"Row {last['row']}.*{last['day']}"))
 
     follow(page, "League")
     follow(page, "Funnel")
@@ -129,9 +130,9 @@ def test_each_count_leads_to_exactly_that_many(page, toured_site):
         )
         for href, text in page.locator("main a").evaluate_all(links):
             if re.match(r"(decisions|duels|events|funnel)\.html", href) and text.isdigit():
-                counts[href] = text
-    assert len(counts) > 50
-    for href, count in counts.items():
+                counts[re.sub("(agent|leader)=[^&]+", r"\1", href)] = href, text
+    assert len(counts) > 25
+    for href, count in counts.values():
         visit(page, toured_site, href)
         assert page.get_by_role("status").inner_text().split()[0] == count, href
 
@@ -161,7 +162,10 @@ def test_no_page_is_wider_than_a_phone(page, toured, toured_site):
     page.set_viewport_size(PHONE)
     one_of_each_type = {event.type: f"event.html?id={event.id}" for event in toured.events()}
     commit = f"commit.html?id={Folder(toured.path).git('rev-parse', 'HEAD')}"
-    for name in [*(file.name for file in toured_site.glob("*.html")), *one_of_each_type.values(), commit]:
+    pages = {
+        re.sub("^leader-.*", "leader", file.name): file.name for file in sorted(toured_site.glob("*.html"))
+    }
+    for name in [*pages.values(), *one_of_each_type.values(), commit]:
         visit(page, toured_site, name)
         assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"], name
 

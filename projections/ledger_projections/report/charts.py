@@ -46,10 +46,10 @@ class Chart:
     """In the units of the axes."""
 
     def x(self, value: float) -> float:
-        return round(self.across.share(value), 2)
+        return abs(round(self.across.share(value), 2))
 
     def y(self, value: float) -> float:
-        return round(100 - self.up.share(value), 2)
+        return abs(round(100 - self.up.share(value), 2))
 
     def line(self, style: str, points: Iterable[tuple[float, float]]) -> None:
         self.lines.append((style, " ".join(f"{self.x(x):g},{self.y(y):g}" for x, y in points)))
