@@ -61,7 +61,7 @@ class Export:
         encode = _as_csv if self.format == "csv" else _as_jsonl
         if not self._one_file:
             files = {f"{table.name}.{self.format}": encode(table) for table in tables}
-            replace_files(self.path, files, f"{self.format}-export")
+            replace_files(self.path, files, f"{self.format} export")
         elif self._is_free_or_ours(tables[0]):
             write_whole(self.path, encode(tables[0]))
         else:

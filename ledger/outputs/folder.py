@@ -37,7 +37,10 @@ def write_whole(file: Path, content: bytes) -> None:
 
 def replace_files(folder: Path, files: Mapping[str, bytes], kind: str) -> None:
     """Write `files`, and remove the rest of the last `kind` of output. A refusal changes nothing."""
-    listing = folder / f".ledger-{kind}"
+    if folder.exists() and not folder.is_dir():
+        reason = "is a file, and this needs a folder"
+        raise Refused("file_in_the_way", Problem(reason, hint="choose another --out", file=str(folder)))
+    listing = folder / f".ledger-{kind.replace(' ', '-')}"
     earlier = _listed(listing, kind)
     wanted = {name: [_digest(content)] for name, content in sorted(files.items())}
     known = {name: earlier.get(name, []) + wanted.get(name, []) for name in earlier | wanted}

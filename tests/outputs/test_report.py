@@ -197,5 +197,6 @@ def test_a_listing_cannot_remove_a_file_outside_its_folder(book, site, tmp_path)
 def test_the_ledgers_own_places_are_refused(book, here, out):
     with pytest.raises(LedgerError) as raised:
         book.outputs.report(book.path / out)
-    assert out.split("/")[0] in str(raised.value)
+    (problem,) = raised.value.problems
+    assert out.split("/")[0] in str(problem)
     assert here.git("status", "--porcelain") == ""
