@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from ledger_events.memos import MemoRatified
 from ledger_projections.markdown import block, counted, inline, page, table
-from ledger_projections.matches.games import Game, Result
+from ledger_projections.matches.games import WINS, Game, Result
 from ledger_projections.matches.gates import unclear_pairs
 from ledger_projections.matches.ladder import why_unrated
 from ledger_projections.matches.league import League
@@ -120,9 +120,15 @@ def story(league: League, game: Game) -> Story:
         not_rated_because=why_unrated(game, league.ruling_on.get(game), league.parameters.ladder),
         rulings=league.rulings_on(game),
     )
-    lines = [*details.game.lines(), f"{counted(len(game.takes), 'recording')}: {game.recorded or 'unclear'}"]
+    lines = [*details.game.lines(), f"{counted(len(game.takes), 'recording')}: {_told(game.recorded)}"]
     for ruling in details.rulings:
         lines.append(f"ruled by {ruling.ruled_by}: {_with_overrule(league, ruling)} ({ruling.note})")
         lines += [f"  flagged: {FLAGS[flag]}" for flag in ruling.flags]
     why = details.not_rated_because
-    return Story("match", details, [*lines, f"not rated: {why}" if why else f"rated: {details.result}"])
+    return Story(
+        "match", details, [*lines, f"not rated: {why}" if why else f"rated: {_told(details.result)}"]
+    )
+
+
+def _told(result: Result | None) -> str:
+    return f"{result} won" if result in WINS else result or "unclear"

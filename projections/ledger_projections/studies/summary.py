@@ -186,7 +186,7 @@ def _artifacts(study: Study) -> list[str]:
 
 
 def _debt(debt: Debt) -> str:
-    resolution = f" Resolution: {debt.resolution}" if debt.resolution else ""
+    resolution = f" (resolution: {debt.resolution})" if debt.resolution else ""
     return f"Debt {debt.number} ({'closed' if debt.closed_by else 'open'}): {debt.text}{resolution}"
 
 
