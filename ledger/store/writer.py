@@ -178,11 +178,15 @@ class Writer:
         first, *others = (self._repo.common_dir / ref for ref in refs)
         with self._scratch_file(f"{commit}\n".encode()) as synced:
             for path in (first, *others):
-                # Once the branch has moved, the write has happened, whatever fails afterwards.
-                with suppress(*([] if path == first else [OSError])):
-                    link = scratch_path(self._repo.private_dir)
+                link = scratch_path(self._repo.private_dir)
+                try:
                     os.link(synced, link)
                     os.replace(link, path)
+                except OSError:
+                    link.unlink(missing_ok=True)
+                    # Once the branch has moved, the write has happened, whatever fails afterwards.
+                    if path == first:
+                        raise
         sync_folder(first.parent)
 
     def _log_move(self, ref: str, old: str | None, new: str, following: Sequence[Checkout]) -> None:

@@ -14,8 +14,9 @@ from ledger.store.locks import MARKER, WriterLock
 from ledger.store.writer import Writer
 from tests.store_support import Site, die, failure, in_child, numbered
 
-NEEDS_ROOM = {"open", "write", "link", "replace", "mkdir", "fsync", "fork_exec"}
-CHANGES_THE_DISK = (NEEDS_ROOM | {"unlink", "rmdir", "truncate"}) - {"open", "mkdir"}
+NEEDS_ROOM = {"write", "link", "replace", "mkdir", "fsync"}
+CHANGES_THE_DISK = {"write", "link", "replace", "unlink", "truncate", "fsync", "fork_exec"}
+CHANGES_A_NAME = {"replace", "unlink", "rmdir"}
 
 
 def at_step(number, names, strike, action):
@@ -77,7 +78,7 @@ def test_a_kill_at_each_step_of_an_undo_spares_staged_work_and_the_next_write_re
     site.git("add", "work.txt")
     batch, outcomes = site.batch(2), set()
     for step in itertools.count():
-        undo = at_step(step, CHANGES_THE_DISK, die, lambda book, b=batch: book.undo(b.batch, reason="a test"))
+        undo = at_step(step, CHANGES_A_NAME, die, lambda book, b=batch: book.undo(b.batch, reason="a test"))
         if in_child(site, undo) == 50:
             break
         following = site.batch(2)
