@@ -1,4 +1,4 @@
-"""Holds off Python's cycle collector while a large league is built."""
+"""Holds off Python's cycle collector while many objects are made."""
 
 import gc
 from collections.abc import Iterator
@@ -7,11 +7,13 @@ from contextlib import contextmanager
 
 @contextmanager
 def collector_paused() -> Iterator[None]:
-    """Rows and duels hold no cycles, and walking them again and again took a third of a large import."""
-    was_running = gc.isenabled()
+    """Events and rows hold no cycles, and walking them again and again is a third of a large fold."""
+    # Only whoever turned it off turns it on, so that overlapping threads cannot leave it off.
+    if not gc.isenabled():
+        yield
+        return
     gc.disable()
     try:
         yield
     finally:
-        if was_running:
-            gc.enable()
+        gc.enable()

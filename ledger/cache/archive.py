@@ -13,8 +13,8 @@ _LAST_SECOND_OF_9999 = 253_402_300_799
 
 
 class GitArchive:
-    def __init__(self, place: Place) -> None:
-        self._place = place
+    def __init__(self, place: Place, tip: str) -> None:
+        self._place, self._tip = place, tip
         self._cached_commit = lru_cache(64)(self._commit)
         self.tree = lru_cache(8)(self._tree)
         self._cached_is_ancestor = lru_cache(1024)(place.repo.is_ancestor)
@@ -37,7 +37,8 @@ class GitArchive:
         return EventTree(self._place.repo, self._place.events_tree(commit_id))
 
     def event(self, commit_id: str, event_id: str) -> AnyEvent:
-        event = self.tree(commit_id).get(event_id)
+        # The tip's folders are read once, where each older commit's would be read anew.
+        event = self.tree(self._tip).get(event_id) or self.tree(commit_id).get(event_id)
         if event is None:
             raise KeyError(event_id)
         return event

@@ -43,6 +43,17 @@ def code_version() -> str:
     return f"{mark:08x}"
 
 
+def _sealed(key: str, content: bytes) -> bytes:
+    """SQLite notices damage to its own structure, but not to what a row holds."""
+    return content + zlib.crc32(key.encode() + content).to_bytes(4)
+
+
+def _unsealed(key: str, stored: bytes) -> Any:
+    if _sealed(key, stored[:-4]) != stored:
+        raise CacheDamaged
+    return from_json(stored[:-4])
+
+
 class Part:
     """The tables of one fold, with a stamp that says what they were folded from."""
 
@@ -60,10 +71,10 @@ class Part:
             rows = self._connection.execute(
                 f"SELECT key, value FROM rows WHERE place = ? AND {condition}", values
             )
-            return [(key, from_json(value)) for key, value in rows]
+            return [(key, _unsealed(key, value)) for key, value in rows]
         except UnicodeEncodeError:
             return []
-        except (sqlite3.DatabaseError, ValueError, TypeError) as error:
+        except (sqlite3.DatabaseError, ValueError, TypeError, AttributeError) as error:
             raise CacheDamaged from error
 
     def get(self, table: str, key: str) -> Any:
@@ -105,7 +116,9 @@ class Part:
     def _rows(self, tables: Tables) -> Iterator[tuple[int, str, bytes]]:
         for name, table in tables.items():
             place = self._place(name)
-            yield from ((place, key, to_json(v)) for key, v in table.changes.items() if v is not None)
+            yield from [
+                (place, key, _sealed(key, to_json(v))) for key, v in table.changes.items() if v is not None
+            ]
 
     def _gone(self, tables: Tables) -> Iterator[tuple[int, str]]:
         for name, table in tables.items():

@@ -1,19 +1,22 @@
 """One commit's state and history: extended from the cache where possible, otherwise folded again."""
 
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import cached_property
+from itertools import islice
 
 from ledger.cache.archive import GitArchive
 from ledger.cache.database import Part
 from ledger.cache.rules import load_rules
+from ledger.collector import collector_paused
 from ledger.commands.rules import Rules
 from ledger.progress import tracked
 from ledger.store import events, log
 from ledger.store.events import EventTree
 from ledger.store.place import Place
 from ledger.store.repository import MissingObject
+from ledger.store.trees import Entry
 from ledger_events.base import AnyEvent
 from ledger_events.codec import InvalidEvent, id_in
 from ledger_projections.history import History
@@ -28,7 +31,7 @@ class Snapshot:
         place.check_format(commit)
         self.place = place
         self.commit = commit
-        self.archive = GitArchive(place)
+        self.archive = GitArchive(place, commit)
         self._saved_state, self._saved_history, self._saved_rules = (
             Part(connection, number) if connection else None for number in range(3)
         )
@@ -38,6 +41,7 @@ class Snapshot:
         return load_rules(self.place, self.commit, self._saved_rules)
 
     @cached_property
+    @collector_paused()
     def state(self) -> State:
         tree, saved = self.archive.tree(self.commit), self._saved_state
         stamp = saved.stamp() if saved else None
@@ -62,15 +66,16 @@ class Snapshot:
         return [events.load(self.place.repo, path, now) for path, (_, now) in changes.items() if now]
 
     @cached_property
+    @collector_paused()
     def history(self) -> History:
         saved, shallow = self._saved_history, self.place.repo.shallow_commits()
         stamp = saved.stamp() if saved else None
         later = self._commits_after(stamp[0]) if stamp and stamp[1] == shallow else None
         history = History(Tables(None if later is None else saved), self.archive, shallow)
-        for delta in tracked(
-            log.walk(self.place, self.commit) if later is None else later, "Reading commits"
-        ):
-            added = self._valid_events(delta)
+        deltas = log.walk(self.place, self.commit) if later is None else later
+        files = events.with_contents(self.place.repo, [file for d in deltas for file in d.added.items()])
+        for delta in tracked(deltas, "Reading commits"):
+            added = self._valid_events(islice(files, len(delta.added)))
             removed = [id_in(path) for path in delta.removed if id_in(path) in history]
             if added or removed:
                 history.add(delta.commit, added, removed)
@@ -88,12 +93,12 @@ class Snapshot:
         reordered = any(delta.is_merge for delta in later) and any(d.added or d.removed for d in later)
         return None if reordered else later
 
-    def _valid_events(self, delta: log.Delta) -> list[AnyEvent]:
+    def _valid_events(self, files: Iterable[tuple[str, Entry, bytes]]) -> list[AnyEvent]:
         found = []
-        for path, entry in delta.added.items():
+        for file in files:
             # An invalid file stops the state's fold while it stands; once removed, it is nothing.
             with suppress(InvalidEvent):
-                found.append(events.decode(self.place.repo, path, entry))
+                found.append(events.decode(self.place.repo, *file))
         return found
 
     def advance(self, commit: str, added: Sequence[AnyEvent]) -> None:

@@ -1,6 +1,6 @@
 """Reads the events in a commit's tree."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from ledger.errors import Problem, Unusable
 from ledger.store import trees
@@ -14,12 +14,12 @@ ATTRIBUTES = ".gitattributes"
 """The one file under `events/` that is not an event."""
 
 
-def decode(repo: Repository, path: str, entry: Entry) -> AnyEvent:
+def decode(repo: Repository, path: str, entry: Entry, content: bytes | None = None) -> AnyEvent:
     """Raises `InvalidEvent`; a later release's event stops the command."""
     if entry.mode != trees.FILE:
         raise codec.InvalidEvent(f"it is not a plain file (mode {entry.mode})")
     try:
-        return codec.decode(path, repo.read(entry.id))
+        return codec.decode(path, content or repo.read(entry.id))
     except codec.NewerEvent as error:
         problem = Problem(f"{error}; upgrade git-ledger", hint="upgrade git-ledger", file=f"events/{path}")
         raise Unusable("upgrade_required", problem) from None
@@ -34,9 +34,15 @@ def flaw(repo: Repository, path: str, entry: Entry) -> str | None:
     return None
 
 
-def load(repo: Repository, path: str, entry: Entry) -> AnyEvent:
+def with_contents(repo: Repository, files: Sequence[tuple[str, Entry]]) -> Iterator[tuple[str, Entry, bytes]]:
+    """What `decode` and `load` take, read ahead. Anything but a plain file has no content."""
+    contents = repo.read_each([entry.id for _, entry in files if entry.mode == trees.FILE])
+    return ((path, entry, next(contents) if entry.mode == trees.FILE else b"") for path, entry in files)
+
+
+def load(repo: Repository, path: str, entry: Entry, content: bytes | None = None) -> AnyEvent:
     try:
-        return decode(repo, path, entry)
+        return decode(repo, path, entry, content)
     except codec.InvalidEvent as error:
         hint = "`ledger verify` names the commit, and `ledger restore` repairs it"
         problem = Problem(f"is not a valid event: {error}", hint=hint, file=f"events/{path}")
@@ -62,12 +68,12 @@ class EventTree:
         self._repo = repo
         self._folders: dict[str, dict[str, list[tuple[str, Entry]]]] = {}
 
-    def files(self) -> Iterator[tuple[str, Entry]]:
-        return ((path, entry) for path, entry in trees.files(self._repo, self.id) if path != ATTRIBUTES)
+    def files(self) -> list[tuple[str, Entry]]:
+        return [file for file in trees.files(self._repo, self.id) if file[0] != ATTRIBUTES]
 
     def __iter__(self) -> Iterator[AnyEvent]:
         """In order of name."""
-        return (load(self._repo, path, entry) for path, entry in self.files())
+        return (load(self._repo, *file) for file in with_contents(self._repo, self.files()))
 
     def files_of(self, event_id: str) -> list[tuple[str, Entry]]:
         """One file or none, unless someone has forged a second with the same id."""

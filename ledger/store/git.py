@@ -2,7 +2,7 @@
 
 import os
 import subprocess
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 
 from ledger.errors import Problem, Unusable
@@ -39,6 +39,29 @@ def git(*arguments: str | Path, cwd: Path, stdin: bytes = b"", env: Mapping[str,
     if done.returncode:
         raise Unusable("git_failed", Problem(f"git failed: {complaint(done)}"))
     return done.stdout
+
+
+def stream_objects(object_ids: Sequence[str], cwd: Path) -> Iterator[bytes]:
+    """The objects' contents in order, up to the first that git cannot read."""
+    from tempfile import TemporaryFile
+
+    with TemporaryFile() as wanted:
+        wanted.write("\n".join(object_ids).encode())
+        wanted.seek(0)
+        with subprocess.Popen(
+            ["git", "cat-file", "--batch=%(objectsize)", "--buffer"],
+            cwd=cwd,
+            env=environment(),
+            stdin=wanted,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL,
+        ) as process:
+            assert process.stdout is not None
+            while (size := process.stdout.readline().rstrip()).isdigit():
+                content = process.stdout.read(int(size))
+                if not process.stdout.read(1):
+                    return
+                yield content
 
 
 def complaint(done: subprocess.CompletedProcess[bytes]) -> str:

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -10,11 +11,12 @@ import pygit2
 from pygit2.enums import RepositoryOpenFlag
 
 from ledger.errors import Problem, Unusable
-from ledger.store.git import git, try_git
+from ledger.store.git import git, stream_objects, try_git
 
 # libgit2 keeps every pack that it has seen open, also after a repack has deleted it.
 _WRITES_BETWEEN_REOPENING = 50
 _MAX_RECENT_OBJECTS = 2000
+_WORTH_A_PROCESS = 1000
 
 _REMEDIES = {
     "not owned by": "git trusts only your own repositories: `git config --global --add safe.directory DIR`",
@@ -88,6 +90,15 @@ class Repository:
             return self._odb.read(object_id)[1]
         except (KeyError, OSError, pygit2.GitError):
             return self._read_with_git(object_id)
+
+    def read_each(self, object_ids: Sequence[str]) -> Iterator[bytes]:
+        """Many objects are unpacked by git on another core, while the caller works on the earlier ones."""
+        done = 0
+        if len(object_ids) >= _WORTH_A_PROCESS:
+            for content in stream_objects(object_ids, self.home):
+                done += 1
+                yield content
+        yield from map(self.read, object_ids[done:])
 
     def _read_with_git(self, object_id: str) -> bytes:
         """Git can fetch what a partial clone lacks, and is not thrown by a repack under way."""

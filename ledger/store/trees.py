@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from ledger.store.pack import NewObjects
@@ -53,13 +53,15 @@ def _as_file(entry: Entry | None) -> Entry | None:
     return entry if entry and entry.mode != FOLDER else None
 
 
-def files(repo: Repository, tree: str | None, prefix: str = "") -> Iterator[tuple[str, Entry]]:
+def files(repo: Repository, tree: str | None, prefix: str = "") -> list[tuple[str, Entry]]:
     """Every file under a tree, in git's order."""
+    found = []
     for name, entry in entries(repo, tree).items():
         if entry.mode == FOLDER:
-            yield from files(repo, entry.id, f"{prefix}{name}/")
+            found += files(repo, entry.id, f"{prefix}{name}/")
         else:
-            yield prefix + name, entry
+            found.append((prefix + name, entry))
+    return found
 
 
 def difference(repo: Repository, old: str | None, new: str | None, prefix: str = "") -> Difference:

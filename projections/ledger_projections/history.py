@@ -78,6 +78,7 @@ class History:
         # The log filters by day and actor without reading each event.
         tables[event.type][event.id] = [event.recorded_at.astimezone(UTC).toordinal(), event.actor]
         if event.batch:
+            tables["totals"]["batches"] = self.batch_count + (event.batch not in tables["batches"])
             tables["batches"].append(event.batch, event.id)
         if event.key:
             tables["keys"].append(f"{event.actor}\n{event.key}", event.id)
@@ -148,6 +149,14 @@ class History:
     def refs(self, prefix: str = "") -> list[str]:
         """The display ids that events have been about."""
         return [ref for ref, _ in self.tables["refs"].starting_with(prefix)]
+
+    @property
+    def batch_count(self) -> int:
+        return self.tables["totals"].get("batches") or 0
+
+    def batch(self, name: str) -> list[str]:
+        """The ids of a batch's events."""
+        return sorted(self.tables["batches"].get(name) or ())
 
     def batches(self, prefix: str = "") -> dict[str, list[str]]:
         """Each batch's event ids, oldest batch first."""

@@ -42,5 +42,5 @@ def events_of(history: History, meaning: Meaning) -> list[AnyEvent]:
             i for step in history.steps() if step.commit == meaning.id for i in (*step.added, *step.removed)
         ]
     else:
-        ids = history.batches(meaning.id)[meaning.id] if meaning.kind == "batch" else [meaning.id]
+        ids = history.batch(meaning.id) if meaning.kind == "batch" else [meaning.id]
     return [history.event(event_id) for event_id in ids]

@@ -1,13 +1,16 @@
 """Each batch or import, whether it stands, and the exact command that takes it back."""
 
 import shlex
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 
+from ledger_events.base import AnyEvent
 from ledger_events.codec import utc_text
 from ledger_projections import markdown
 from ledger_projections.history import History
 from ledger_projections.state import State
+from ledger_projections.subject import Patch
 
 VIEW = "undo-recipes.md"
 INCOMPLETE = "This is a shallow clone, so history is missing. `git fetch --unshallow` brings it."
@@ -74,6 +77,15 @@ def render(state: State, history: History) -> str:
         "`ledger undo BATCH` does the same under the write lock.",
         *(sections or ["No batch or import has been recorded."]),
     )
+
+
+def revise(state: State, history: History, added: Sequence[AnyEvent]) -> str | Patch:
+    """New batches are added at the end; a batch that grew changes its section."""
+    batches = {name: history.batch(name) for name in dict.fromkeys(event.batch for event in added) if name}
+    if history.batch_count == len(batches) or any(ids[0] < added[0].id for ids in batches.values()):
+        return render(state, history)
+    new = (_recipe(state, history, batch, ids) for batch, ids in batches.items())
+    return Patch("".join(f"\n{_section(history, recipe)}\n" for recipe in new))
 
 
 def _section(history: History, recipe: Recipe) -> str:

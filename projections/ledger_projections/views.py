@@ -17,14 +17,10 @@ def views_of(name: str, state: State, history: History) -> dict[str, str]:
     return {**(subject.views(state) if stands else {}), **subject.audit_views(state, history)}
 
 
-def _recipes(state: State, history: History) -> dict[str, str]:
+def render_all(state: State, history: History) -> dict[str, str]:
     from ledger_projections import recipes
 
-    return {recipes.VIEW: recipes.render(state, history)}
-
-
-def render_all(state: State, history: History) -> dict[str, str]:
-    views = _recipes(state, history)
+    views = {recipes.VIEW: recipes.render(state, history)}
     for name in subjects_of(history.types()):
         views |= views_of(name, state, history)
     return views
@@ -34,7 +30,9 @@ def revise(state: State, history: History, added: Sequence[AnyEvent]) -> dict[st
     """The views that these newest events change. Adding an event never removes a view."""
     views: dict[str, str | Patch] = {}
     if any(event.batch for event in added):
-        views |= _recipes(state, history)
+        from ledger_projections import recipes
+
+        views[recipes.VIEW] = recipes.revise(state, history, added)
     touched = {subject_of(event.type) for event in added}
     present = set(map(subject_of, history.types()))
     for name, also_reads in ALSO_READS.items():
