@@ -40,10 +40,10 @@ def _listing(name: str, rows: Iterable[Mapping[str, Any]]) -> tuple[str, str]:
 def marks_of(event: AnyEvent, trail: Trail) -> tuple[str, ...]:
     undone = () if trail.stands(event.id) else (UNDONE,)
     if vars(event.data).get("imported_from") or event.type.endswith("_imported"):
-        return (*undone, IMPORTED)
+        return (IMPORTED, *undone)
     is_decision = type(event.data) is DecisionRecorded
     late = is_decision and records.recorded_late(cast(Event[DecisionRecorded], event))
-    return (*undone, LATE) if late else undone
+    return (LATE, *undone) if late else undone
 
 
 def decision_listing(decisions: Sequence[Decision], missed: set[str]) -> tuple[str, str]:
