@@ -21,9 +21,12 @@ def _next_keys(journal, actor):
     return (f"{actor}-{count}" for count in itertools.count(done))
 
 
-def _write_for_ever(site, journal, actor, keys):
+def _write_until_killed(site, journal, killer, actor, keys):
     book = Ledger.open(site.path, notify=lambda warning: journal.note(warning=warning))
     for key in keys:
+        # An interrupted run must leave no writer behind.
+        if os.getppid() != killer:
+            return
         journal.write(book, key, actor=actor)
 
 
@@ -43,7 +46,8 @@ def run(folder, size, seed):
     while counts["kills"] < size:
         site.book.close()
         known = len(journal.notes("key"))
-        writers = [fork(partial(_write_for_ever, site, journal, a, _next_keys(journal, a))) for a in ACTORS]
+        write = partial(_write_until_killed, site, journal, os.getpid())
+        writers = [fork(partial(write, actor, _next_keys(journal, actor))) for actor in ACTORS]
         for pid in writers:
             time.sleep(chance.uniform(0, lifetime_seconds))
             _kill(pid, chance)
