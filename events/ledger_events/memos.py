@@ -6,12 +6,11 @@ from typing import Annotated, Any
 
 from pydantic import Field, JsonValue
 
-from ledger_events.analysis_parameters import FairnessParameters, MetaParameters
+from ledger_events.analysis_parameters import FairnessParameters, MetaParameters, Share
 from ledger_events.base import EventId, Model, Number, Payload, Text, Whole
 
 MEMO_SERIES = "memo"
 MemoId = Annotated[str, Field(pattern=f"^{MEMO_SERIES}-[0-9]{{2,9}}$")]
-_Share = Annotated[Number, Field(ge=0, le=1)]
 _Seconds = Annotated[Number, Field(ge=0, le=86_400)]
 _Step = Annotated[Number, Field(ge=0, le=10_000)]
 
@@ -42,8 +41,8 @@ class PairingParameters(Model):
     """When a row and a recording, or two recordings, are the same game."""
 
     day_tolerance: Whole = Field(default=1, ge=0, le=366)
-    min_jaccard: _Share = 0.4
-    suspect_overlap: _Share = 0.6
+    min_jaccard: Share = 0.4
+    suspect_overlap: Share = 0.6
     dual_start_sec: _Seconds = 300.0
     dual_duration_sec: _Seconds = 5.0
 
@@ -51,10 +50,10 @@ class PairingParameters(Model):
 class BatchParameters(Model):
     """When a sheet may settle an unclear game."""
 
-    min_jaccard: _Share = 1.0
+    min_jaccard: Share = 1.0
     duration_tolerance_sec: _Seconds = 120.0
     min_trust_pairs: Whole = Field(default=10, ge=0, le=1_000_000)
-    min_trust_agreement: _Share = 1.0
+    min_trust_agreement: Share = 1.0
 
 
 class Parameters(Model):

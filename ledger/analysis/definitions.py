@@ -106,12 +106,12 @@ class Step(_FrontMatter):
         return self
 
 
-class Hook(Model):
+class HookSpec(Model):
     command: Command
     timeout: Seconds = _DEFAULT_TIMEOUT_SEC
 
 
-_Hooks = Annotated[tuple[Annotated[Hook, _short_for("command")], ...], _OneOrMore]
+_Hooks = Annotated[tuple[Annotated[HookSpec, _short_for("command")], ...], _OneOrMore]
 
 
 class HookFile(Model):

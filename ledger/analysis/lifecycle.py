@@ -5,14 +5,13 @@ import threading
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from ledger.analysis.definitions import Hook, HookFile
+from ledger.analysis.definitions import HookFile, HookSpec
 from ledger.analysis.folders import HOOKS, Folder, is_trusted, ledger_folder
 from ledger.analysis.processes import CommandFailed, Launcher
 from ledger.errors import LedgerError
 from ledger.handler.engine import Engine
-from ledger.readers.documents import read_document
+from ledger.readers.documents import read_model
 from ledger.readers.source import Source, refusal
-from ledger.validation import validate
 from ledger_events.base import AnyEvent
 from ledger_events.codec import as_json
 
@@ -30,10 +29,10 @@ def read_hooks(folder: Folder) -> HookFile:
     file = f"{folder.label}/{_FILE}"
     if _FILE not in folder.files:
         raise refusal(file, "is missing")
-    return validate(HookFile, read_document(Source(file, folder.files[_FILE])), file=file)
+    return read_model(HookFile, Source(file, folder.files[_FILE]))
 
 
-class Hooks:
+class LifecycleHooks:
     """The ledger's hooks if they are trusted as they stand, and otherwise none."""
 
     def __init__(self, engine: Engine, stop: threading.Event) -> None:
@@ -59,7 +58,7 @@ class Hooks:
             return []
         folder, file = self._trusted
         launcher = Launcher(folder, {**child_environment(self._engine), _INSIDE_A_HOOK: moment}, self._stop)
-        hooks: Sequence[Hook] = getattr(file, moment)
+        hooks: Sequence[HookSpec] = getattr(file, moment)
         failures = []
         for hook in hooks:
             try:
@@ -72,7 +71,7 @@ class Hooks:
 def after_commit(engine: Engine, commit: str, events: Sequence[AnyEvent]) -> None:
     """The commit stands whatever happens here, so this only warns."""
     try:
-        Hooks(engine, threading.Event()).tell(
+        LifecycleHooks(engine, threading.Event()).tell(
             "after_commit", {"commit": commit, "events": [*map(as_json, events)]}
         )
     except (LedgerError, OSError) as error:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from ledger.analysis import library
-from ledger.analysis.folders import HOOKS, Folder, folder_names, is_trusted, ledger_folder, set_trust
+from ledger.analysis.folders import HOME, HOOKS, Folder, folder_names, is_trusted, ledger_folder, set_trust
 from ledger.analysis.lifecycle import read_hooks
 from ledger.errors import Problem, Refused, invalid
 from ledger.handler.engine import Engine
@@ -30,7 +30,7 @@ def _describe(engine: Engine, wanted: str) -> tuple[Listing, Folder | None]:
     commands: Sequence[Sequence[str]]
     if wanted == HOOKS:
         if not (folder := ledger_folder(engine, HOOKS)):
-            raise invalid(Problem("is missing", file=f"analyses/{HOOKS}"))
+            raise invalid(Problem("is missing", file=f"{HOME}/{HOOKS}"))
         hooks = {moment: listed for moment, listed in read_hooks(folder) if listed}
         commands = [hook.command for listed in hooks.values() for hook in listed]
         known: dict[str, Any] = {"name": HOOKS, "description": f"Lifecycle hooks: {', '.join(hooks)}."}

@@ -18,7 +18,7 @@ from pydantic import JsonValue, field_validator
 from pydantic_core import from_json
 
 from ledger.analysis.folders import Folder
-from ledger.commands.analyses import without_credentials
+from ledger.commands.redaction import without_credentials
 from ledger.errors import Refused
 from ledger.validation import validate
 from ledger_events.base import Model

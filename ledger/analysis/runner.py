@@ -9,9 +9,9 @@ from graphlib import TopologicalSorter
 from typing import Any
 
 from ledger.analysis.definitions import Step
-from ledger.analysis.folders import is_trusted
+from ledger.analysis.folders import HOME, is_trusted
 from ledger.analysis.library import Analysis
-from ledger.analysis.lifecycle import Hooks, child_environment
+from ledger.analysis.lifecycle import LifecycleHooks, child_environment
 from ledger.analysis.processes import CommandFailed, Launcher, Reply
 from ledger.errors import Refused
 from ledger.handler.engine import Engine
@@ -39,12 +39,12 @@ class Runner:
         self._stop = threading.Event()
         self._done: dict[str, _Done] = {}
         self._inputs = as_json({name: given.value for name, given in brief.inputs.items()})
-        self.hooks = Hooks(engine, self._stop)
+        self.hooks = LifecycleHooks(engine, self._stop)
         own = analysis.own
         trusted = own is not None and is_trusted(engine, analysis.name, own)
         self._launcher = Launcher(own, child_environment(engine), self._stop) if own and trusted else None
         if own and analysis.commands and not trusted:
-            name = analysis.name if own.label == f"analyses/{analysis.name}" else shlex.quote(f"{own.label}/")
+            name = analysis.name if own.label == f"{HOME}/{analysis.name}" else shlex.quote(f"{own.label}/")
             hint = f"read {own.label}, then run `ledger analyses trust {name}`"
             engine.notify(
                 f"warning: the commands of {analysis.name} are new or changed, and do not run\n  hint: {hint}"

@@ -14,16 +14,14 @@ from ledger.commands.analyses import AnalysisReceipt, KnowledgeReceipt, Knowledg
 from ledger.commands.transaction import Outcome, Transaction, digest
 from ledger.errors import Problem, invalid
 from ledger.readers.analyses import load_input, read_inputs, read_knowledge
-from ledger.readers.source import Source, load_source
-from ledger.readers.tables import DateOrder
+from ledger.readers.date_column import DateOrder
+from ledger.readers.source import File, is_file, load_source
 from ledger.validation import validate
 from ledger_events.analyses import Audience, Language
 from ledger_projections.analyses import knowledge
 from ledger_projections.analyses.brief import Brief
 from ledger_projections.analyses.knowledge import KnowledgeHit
 from ledger_projections.analyses.language import Voice, language_of
-
-File = str | os.PathLike[str] | Source
 
 
 class Analyses(Namespace):
@@ -121,7 +119,7 @@ class Analyses(Namespace):
         **options: Unpack[WriteOptions],
     ) -> KnowledgeReceipt:
         """Add entries with `title`, `text`, `source` and `tier`, and optionally `url`, `date` and `tags`."""
-        if isinstance(entries, str | os.PathLike | Source):
+        if is_file(entries):
             wanted = read_knowledge(load_source(entries))
         else:
             listed = [entries] if isinstance(entries, Mapping) else entries

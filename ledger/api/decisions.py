@@ -31,9 +31,7 @@ from ledger_projections.decisions.scoreboard import Scoreboard
 if TYPE_CHECKING:
     from ledger.commands.decision_import import LogImportReceipt
     from ledger.readers.date_column import DateOrder
-    from ledger.readers.source import Source
-
-    File = str | os.PathLike[str] | Source
+    from ledger.readers.source import File
 
 
 def _items(payloads: list[tuple[Any, int | None]], file: str | None = None) -> list[Item]:

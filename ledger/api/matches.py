@@ -1,6 +1,5 @@
 """`book.matches`: a league's files, its ladder and its rulings."""
 
-import os
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, TypeVar, Unpack
@@ -8,12 +7,12 @@ from typing import Any, TypeVar, Unpack
 from ledger.api.namespace import Namespace, WriteOptions
 from ledger.collector import collector_paused
 from ledger.commands.matches import batch, imports, lookups, rulings
-from ledger.commands.memos import proposed
+from ledger.commands.memos import MemoRequest, proposed
+from ledger.readers.date_column import DateOrder
+from ledger.readers.documents import read_model
 from ledger.readers.matches import read_identities, read_recordings
 from ledger.readers.matches_sheet import read_columns, read_sheet
-from ledger.readers.memos import MemoInput, read_memo
-from ledger.readers.source import Source, load_source
-from ledger.readers.tables import DateOrder
+from ledger.readers.source import File, Source, is_file, load_source
 from ledger.validation import validate
 from ledger_events.matches import AliasAdded
 from ledger_projections.history import History
@@ -26,7 +25,6 @@ from ledger_projections.memos.parameters import differences, rulebook
 from ledger_projections.state import State
 from ledger_projections.subject import Change
 
-File = str | os.PathLike[str] | Source
 T = TypeVar("T")
 
 
@@ -42,7 +40,7 @@ class Preview:
 
 
 def _loaded(given: File | T) -> Source | T:
-    return load_source(given) if isinstance(given, str | os.PathLike) else given
+    return load_source(given) if is_file(given) else given
 
 
 class Matches(Namespace):
@@ -120,9 +118,9 @@ class Matches(Namespace):
         return self._engine.read(lambda snapshot: duels(snapshot.state, snapshot.history), at=at)
 
     @collector_paused()
-    def preview(self, memo: MemoInput, *, at: str | None = None) -> Preview:
+    def preview(self, memo: File | Mapping[str, Any], *, at: str | None = None) -> Preview:
         """What a memo would do to the ladder. It needs no status or sign-off, and nothing is written."""
-        wanted = read_memo(memo)
+        wanted = read_model(MemoRequest, memo)
 
         def compare(state: State) -> Preview:
             now = state.derive(league)

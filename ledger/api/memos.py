@@ -1,19 +1,21 @@
 """`book.memos`: the rules, and the memos that set them."""
 
-from typing import Unpack
+from collections.abc import Mapping
+from typing import Any, Unpack
 
 from ledger.api.namespace import Namespace, WriteOptions
-from ledger.commands.memos import MemoReceipt, ratify
-from ledger.readers.memos import MemoInput, read_memo
+from ledger.commands.memos import MemoReceipt, MemoRequest, ratify
+from ledger.readers.documents import read_model
+from ledger.readers.source import File
 from ledger_projections.memos.parameters import Rulebook, rulebook
 
 
 class Memos(Namespace):
     """Only a memo changes a parameter, and the values in force apply to the whole history."""
 
-    def ratify(self, memo: MemoInput, **options: Unpack[WriteOptions]) -> MemoReceipt:
+    def ratify(self, memo: File | Mapping[str, Any], **options: Unpack[WriteOptions]) -> MemoReceipt:
         """Put a memo in force, from a YAML or JSON file or a mapping."""
-        wanted = read_memo(memo)
+        wanted = read_model(MemoRequest, memo)
         return self._engine.write(lambda tx: ratify(tx, wanted), **options)
 
     def rulebook(self, *, at: str | None = None) -> Rulebook:

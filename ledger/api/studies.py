@@ -1,6 +1,5 @@
 """`book.studies`: register a bar, measure against it, and decide."""
 
-import os
 from collections.abc import Mapping, Sequence
 from functools import partial
 from typing import Any, Unpack
@@ -17,15 +16,14 @@ from ledger.commands.studies.requests import (
     StudyDecisionRequest,
     StudyRequest,
 )
-from ledger.readers.source import Source, load_source
-from ledger.readers.studies import read_sample, read_study, rows_as_source
+from ledger.readers.documents import read_model
+from ledger.readers.source import File, is_file, load_source
+from ledger.readers.studies import read_sample, rows_as_source
 from ledger.validation import validate
 from ledger_events.studies import Diagnostic
 from ledger_events.studies.steps import Choice
 from ledger_projections.studies.ladder import Rung, ladder
 from ledger_projections.studies.records import Debt, Study, studies
-
-File = str | os.PathLike[str] | Source
 
 
 class Studies(Namespace):
@@ -35,10 +33,7 @@ class Studies(Namespace):
         self, plan: File | Mapping[str, Any] | StudyRequest, **options: Unpack[WriteOptions]
     ) -> StudyReceipt:
         """Fix a study's question and gates for good, from a YAML or JSON file or a mapping."""
-        if isinstance(plan, str | os.PathLike | Source):
-            wanted = read_study(load_source(plan))
-        else:
-            wanted = validate(StudyRequest, plan)
+        wanted = read_model(StudyRequest, plan)
         return self._engine.write(lambda tx: deciders.register(tx, wanted), **options)
 
     def measure(
@@ -60,7 +55,7 @@ class Studies(Namespace):
         Every gate whose columns the table has is computed, unless `gates` names some. `values` and `n`
         are by gate; a stabilization may be reported as "not reached by 200".
         """
-        source = load_source(data) if isinstance(data, str | os.PathLike | Source) else None
+        source = load_source(data) if is_file(data) else None
         wanted = validate(
             MeasurementRequest,
             {

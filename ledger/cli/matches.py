@@ -9,8 +9,8 @@ from ledger.api.matches import Preview
 from ledger.api.namespace import WriteOptions
 from ledger.cli.options import FILE, date_order_option, encoding_option, reads, worksheet_option, writes
 from ledger.cli.output import Grid, Output, receipt_line
+from ledger.readers.date_column import DateOrder
 from ledger.readers.source import load_source
-from ledger.readers.tables import DateOrder
 from ledger_projections.markdown import counted
 from ledger_projections.matches import ratings_page
 from ledger_projections.matches.funnel import Fate

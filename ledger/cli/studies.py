@@ -1,7 +1,7 @@
 """`ledger study`."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, get_args
 
 import click
 
@@ -11,6 +11,7 @@ from ledger.cli.options import FILE, encoding_option, reads, worksheet_option, w
 from ledger.cli.output import Grid, Output, receipt_line
 from ledger.commands.studies.receipts import StudyReceipt
 from ledger.readers.source import load_source
+from ledger_events.studies.steps import Choice
 from ledger_projections.markdown import counted
 from ledger_projections.studies.verdicts import STATUS_WORDS
 
@@ -153,7 +154,7 @@ def amend(book: Ledger, options: WriteOptions, study_id: str, **audit: Any) -> O
 
 @study.command()
 @_STUDY
-@click.argument("decision", type=click.Choice(["promote", "reject", "hold"], case_sensitive=False))
+@click.argument("decision", type=click.Choice(get_args(Choice), case_sensitive=False))
 @click.option("--rationale", metavar="TEXT", help="Why. Required to promote over a miss.")
 @click.option("--positioning", metavar="TEXT", help="The name and claim it ships under. Required likewise.")
 @click.option("--debt", "debts", multiple=True, metavar="TEXT", help="Work left owing. Repeatable.")

@@ -8,6 +8,7 @@ from ledger.api.book import Ledger
 from ledger.api.namespace import WriteOptions
 from ledger.cli.options import actor_option, applies, dry_run_option, opens
 from ledger.cli.output import Output, receipt_line
+from ledger_projections.lists import abridged
 from ledger_projections.markdown import counted, one_line
 
 _MAX_LINES_SHOWN = 40
@@ -16,9 +17,8 @@ _MAX_LINES_SHOWN = 40
 def _section(title: str, lines: Sequence[str]) -> Iterator[str]:
     if lines:
         yield f"{title}:"
-        yield from (f"  {one_line(line)}" for line in lines[:_MAX_LINES_SHOWN])
-    if len(lines) > _MAX_LINES_SHOWN:
-        yield f"  and {len(lines) - _MAX_LINES_SHOWN} more; --json lists them all"
+        shown = abridged(lines, _MAX_LINES_SHOWN, "; --json lists them all")
+        yield from (f"  {one_line(line)}" for line in shown)
 
 
 @click.command()

@@ -1,7 +1,6 @@
 """Records a finished run of an analysis, and entries of the knowledge base."""
 
 import datetime
-import re
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -10,24 +9,14 @@ from typing import Annotated, Any, Literal, Self, cast
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 from pydantic_core import SchemaSerializer, core_schema
 
-from ledger.commands.credentials import redact
 from ledger.commands.decision_requests import AppendRequest
 from ledger.commands.decisions import record_decision
+from ledger.commands.redaction import without_credentials
 from ledger.commands.transaction import Outcome, Receipt, Transaction, digest
 from ledger.validation import validate
 from ledger_events.analyses import AnalysisCompleted, Audience, KnowledgeAdded, Language, Tier
 from ledger_events.base import Event, Model, Number, Text
 from ledger_projections.analyses import knowledge, report
-
-_SECRET = r"(?:api[_-]?key|access[_-]?key|private[_-]?key|token|secret|password|passwd|authorization)"
-_SECRET_FIELD = re.compile(rf"{_SECRET}$", re.IGNORECASE)
-# As a quoted field, an option, a parameter or a header. "The secret: ban Rell" is prose, and stays.
-_NAMED_SECRET = re.compile(
-    rf"""({_SECRET}["']\s*[:=]\s*["'])[^"']+"""
-    rf"""|((?:--(?:\w{{1,20}}-)?{_SECRET} +|(?:[?&]key|{_SECRET})="""
-    r"""|(?:api[_-]?key|password|authorization): *)(?:Basic |Bearer )?["']?)[^\s&#"']+""",
-    re.IGNORECASE,
-)
 
 _Typed = Annotated[Text, AfterValidator(lambda text: unicodedata.normalize("NFC", text))]
 _Line = Annotated[_Typed, Field(max_length=1000)]
@@ -139,22 +128,6 @@ def record_run(
         *(f"Gate {gate.id} {gate.status}: {gate.problem}" for gate in run.gates if gate.problem),
     ]
     return Outcome(_receipt(event, "recorded"), run.summary(), body)
-
-
-def without_credentials(value: Any) -> Any:
-    """Plain values, less what has the shape of a credential or stands under the name of one."""
-    if isinstance(value, str):
-        return redact(_NAMED_SECRET.sub(r"\1\2[redacted]", value))
-    if isinstance(value, list):
-        return list(map(without_credentials, value))
-    if isinstance(value, dict):
-        return {
-            redact(name): "[redacted]"
-            if isinstance(item, str | list | dict) and _SECRET_FIELD.search(name)
-            else without_credentials(item)
-            for name, item in value.items()
-        }
-    return value
 
 
 def _as_decision(tx: Transaction, run: AnalysisCompleted, wanted: RunRequest) -> AppendRequest:

@@ -183,7 +183,7 @@ Request = AppendRequest | CalibrateRequest
 
 _APPEND_FIELDS, _CALIBRATE_FIELDS = set(AppendRequest.model_fields), set(CalibrateRequest.model_fields)
 _LOGGED_FIELDS = (_APPEND_FIELDS | _CALIBRATE_FIELDS) - {"extra", "evidence", "lesson"}
-_MODES: dict[str, tuple[type[Request], str]] = {
+MODES: dict[str, tuple[type[Request], str]] = {
     "append": (AppendRequest, "timestamp_iso8601"),
     "calibrate": (CalibrateRequest, "outcome_recorded_on"),
 }
@@ -194,7 +194,7 @@ def parse_payload(payload: Any) -> Request:
     if not isinstance(payload, Mapping):
         raise invalid(Problem("a payload must be a mapping of field names to values", received=payload))
     fields = dict(payload)
-    model, dated_by = _MODES[_mode(fields.pop("mode", None), set(fields))]
+    model, dated_by = MODES[_mode(fields.pop("mode", None), set(fields))]
     undated = [] if fields.get(dated_by) is not None else [Problem("is required", dated_by)]
     try:
         request = validate(model, fields)
@@ -207,10 +207,8 @@ def parse_payload(payload: Any) -> Request:
 
 def _mode(stated: Any, names: set[str]) -> str:
     appends, calibrates = names & _APPEND_FIELDS, names & _CALIBRATE_FIELDS
-    if stated is not None and _any_case(stated) not in tuple(_MODES):
-        raise invalid(
-            Problem("must be 'append' or 'calibrate'", "mode", stated, did_you_mean(stated, _MODES))
-        )
+    if stated is not None and _any_case(stated) not in tuple(MODES):
+        raise invalid(Problem("must be 'append' or 'calibrate'", "mode", stated, did_you_mean(stated, MODES)))
     if appends and calibrates:
         reason = (
             f"has fields of an append ({', '.join(sorted(appends))}) "

@@ -50,10 +50,10 @@ class MemoReceipt(Receipt):
     changes: tuple[Change, ...]
 
 
-def proposed(book: Rulebook, memo: MemoRequest) -> Parameters:
+def proposed(current: Rulebook, memo: MemoRequest) -> Parameters:
     """The values that the memo would put in force."""
     try:
-        return validate(Parameters, book.parameters.overlaid(memo.parameters))
+        return validate(Parameters, current.parameters.overlaid(memo.parameters))
     except Refused as refused:
         problems = (replace(each, field=f"parameters.{each.field}") for each in refused.problems)
         raise invalid(*problems) from None
@@ -61,17 +61,17 @@ def proposed(book: Rulebook, memo: MemoRequest) -> Parameters:
 
 def ratify(tx: Transaction, memo: MemoRequest) -> Outcome[MemoReceipt]:
     request = digest("memo.ratify", memo)
-    book = tx.state.derive(rulebook)
+    current = tx.state.derive(rulebook)
     standing = [event for event in tx.state.events(MemoRatified) if event.request == request]
     for earlier in tx.retried(request) or standing:
-        changes = next((each.changes for each in book.memos if each.event == earlier.id), ())
+        changes = next((each.changes for each in current.memos if each.event == earlier.id), ())
         memo_id = str(earlier.data.display_id())
         return Outcome(
             MemoReceipt(**tx.repeat_of(earlier), memo_id=memo_id, event=earlier.id, changes=changes)
         )
-    parameters = proposed(book, memo)
+    parameters = proposed(current, memo)
     _check_signed(memo)
-    _check_supersedes(memo.supersedes, book.latest)
+    _check_supersedes(memo.supersedes, current.latest)
     values = parameters.model_dump(mode="json")
     payload = MemoRatified(
         memo_id=f"{MEMO_SERIES}-{tx.highest(MEMO_SERIES) + 1:02}",
@@ -79,13 +79,13 @@ def ratify(tx: Transaction, memo: MemoRequest) -> Outcome[MemoReceipt]:
         date=memo.date or tx.now.date(),
         rationale=str(memo.rationale),
         signed_off_by=memo.signed_off_by,
-        supersedes=book.latest.event if book.latest else None,
+        supersedes=current.latest.event if current.latest else None,
         parameters={
             part: {name: values[part][name] for name in stated} for part, stated in memo.parameters.items()
         },
     )
     event = tx.record(payload, request=request)
-    changes = differences(book.parameters, parameters)
+    changes = differences(current.parameters, parameters)
     body = [
         payload.rationale,
         "",

@@ -2,6 +2,7 @@
 
 from ledger.errors import Problem, Refused, did_you_mean
 from ledger_projections.history import History
+from ledger_projections.lists import abridged
 from ledger_projections.lookup import Meaning, meanings
 from ledger_projections.recipes import INCOMPLETE
 
@@ -23,6 +24,5 @@ def resolve(history: History, name: str, commit: str | None = None, field: str =
 
 
 def ambiguous(name: str, candidates: list[str], field: str) -> Refused:
-    shown = "; ".join(candidates[:_MAX_CANDIDATES_SHOWN])
-    more = f"; and {len(candidates) - _MAX_CANDIDATES_SHOWN} more" * (len(candidates) > _MAX_CANDIDATES_SHOWN)
-    return Refused("ambiguous_id", Problem(f"could mean {shown}{more}", field, name, "give one of these ids"))
+    shown = "; ".join(abridged(candidates, _MAX_CANDIDATES_SHOWN))
+    return Refused("ambiguous_id", Problem(f"could mean {shown}", field, name, "give one of these ids"))

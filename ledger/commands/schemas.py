@@ -6,7 +6,7 @@ from pydantic import BaseModel
 from pydantic.json_schema import GenerateJsonSchema
 
 from ledger.commands.analyses import KnowledgeRequest
-from ledger.commands.decision_requests import AppendRequest, CalibrateRequest
+from ledger.commands.decision_requests import MODES, AppendRequest, CalibrateRequest
 from ledger.commands.memos import MemoRequest
 from ledger.commands.rules import Rules, Vocabulary
 from ledger.commands.studies.requests import StudyRequest
@@ -23,8 +23,6 @@ _INPUTS: dict[str, type[BaseModel]] = {
     "knowledge": KnowledgeRequest,
     "rules": Rules,
 }
-# Unlike the options and the MCP tools, a payload must state its own date.
-_DATED_BY = {"append": "timestamp_iso8601", "calibrate": "outcome_recorded_on"}
 
 
 class _WithoutTitles(GenerateJsonSchema):
@@ -72,7 +70,9 @@ def schemas(name: str | None, vocabulary: Vocabulary) -> Schema:
         **of_model(models[name], vocabulary),
         "title": name,
     }
-    if dated_by := _DATED_BY.get(name):
+    if name in MODES:
+        # Unlike the options and the MCP tools, a payload must state its own date.
+        _, dated_by = MODES[name]
         fields = schema["properties"]
         fields[dated_by] = fields[dated_by]["anyOf"][0]
         fields["mode"] = {"const": name, "description": "Optional, since it follows from the fields."}

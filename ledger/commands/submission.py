@@ -14,8 +14,6 @@ from ledger.progress import tracked
 from ledger_events.base import AnyEvent
 from ledger_projections.markdown import counted
 
-_MAX_LISTED_IN_BODY = 50
-
 
 @dataclass(frozen=True)
 class Item:
@@ -98,8 +96,8 @@ def _refuse_reused_key(tx: Transaction, items: Sequence[Item]) -> None:
 
 def describe(tx: Transaction, verb: str) -> tuple[str, list[str]]:
     """The subject and body of a commit of several decisions and calibrations."""
+    from ledger_projections.lists import MAX_LISTED_IN_COMMIT, abridged
+
     kinds = Counter("decision" if event.data.display_id() else "calibration" for event in tx.added)
-    body = [event.data.summary() for event in tx.added[:_MAX_LISTED_IN_BODY]]
-    if len(tx.added) > len(body):
-        body.append(f"and {len(tx.added) - len(body)} more")
+    body = abridged([event.data.summary() for event in tx.added], MAX_LISTED_IN_COMMIT)
     return f"{verb} {' and '.join(counted(count, kind) for kind, count in kinds.items())}", body

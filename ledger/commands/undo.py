@@ -9,7 +9,8 @@ from ledger.commands.transaction import Outcome, Receipt, Transaction, digest
 from ledger.errors import Problem, Refused, invalid
 from ledger_events.base import AnyEvent
 from ledger_projections import differences
-from ledger_projections.lookup import Meaning, events_of
+from ledger_projections.lists import MAX_LISTED_IN_COMMIT, abridged
+from ledger_projections.lookup import Meaning
 from ledger_projections.markdown import counted
 from ledger_projections.recipes import INCOMPLETE
 from ledger_projections.state import State
@@ -17,7 +18,6 @@ from ledger_projections.subject import Change
 
 # An undo makes no event, so its key is kept in its commit.
 _KEY = "Ledger-Key"
-_MAX_LISTED_IN_BODY = 50
 
 
 @dataclass(frozen=True)
@@ -94,12 +94,14 @@ def _effect(tx: Transaction, name: str, meaning: Meaning) -> tuple[Sequence[AnyE
     """The events that undoing the target takes away, and those that it brings back."""
     if meaning.kind == "commit":
         return _effect_of_commit(tx, name, meaning.id)
-    events = events_of(tx.history, meaning)
-    if meaning.kind == "ref":
-        events = [e for e in events if e.data.display_id() == meaning.id and tx.state.event(e.id)]
-        # One request that was recorded on two clones is one thing to the user.
-        if len({(event.request or event.id, event.key) for event in events}) > 1:
-            raise naming.ambiguous(name, [f"{e.id} ({e.data.summary()})" for e in events], "target")
+    if meaning.kind != "ref":
+        ids = tx.history.batch(meaning.id) if meaning.kind == "batch" else [meaning.id]
+        return [*map(tx.history.event, ids)], ()
+    about = tx.history.about(meaning.id)
+    events = [e for e in about if e.data.display_id() == meaning.id and tx.state.event(e.id)]
+    # One request that was recorded on two clones is one thing to the user.
+    if len({(event.request or event.id, event.key) for event in events}) > 1:
+        raise naming.ambiguous(name, [f"{e.id} ({e.data.summary()})" for e in events], "target")
     return events, ()
 
 
@@ -133,5 +135,4 @@ def _listed(receipt: UndoReceipt) -> list[str]:
         *(f"Removes {line.event_id}: {line.summary}" for line in receipt.removed),
         *(f"Restores {line.event_id}: {line.summary}" for line in receipt.restored),
     ]
-    more = len(lines) - _MAX_LISTED_IN_BODY
-    return lines if more <= 0 else [*lines[:_MAX_LISTED_IN_BODY], f"and {more} more"]
+    return abridged(lines, MAX_LISTED_IN_COMMIT)

@@ -12,6 +12,7 @@ from typing import Any
 from ledger.api.book import Ledger
 from ledger.demo.tour import Tour
 from ledger.readers.source import Source
+from ledger_projections.lists import tally
 
 SOURCE = "generated-club"
 _NAMES = "Amber Beryl Coral Denim Ebony Fawn Ginger Henna Indigo Jade Khaki Lilac Mauve Navy".split()  # noqa: SIM905
@@ -169,7 +170,7 @@ def walk(tour: Tour) -> None:
     tour.command(f"ledger import sheet {league.sheet.name} --source {SOURCE}")
     league.load(book)
     funnel = book.matches.funnel().funnel
-    tour.say("  rows: " + ", ".join(f"{count} {bucket}" for bucket, count in funnel.items() if count))
+    tour.say(f"  rows: {tally(funnel)}")
 
     tour.heading("A batch settles the unclear games, and one git revert takes it back")
     before = tour.view("ratings.md")

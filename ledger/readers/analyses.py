@@ -1,6 +1,5 @@
 """Reads the inputs of an analysis, and entries for the knowledge base."""
 
-import os
 import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -18,9 +17,10 @@ from ledger.readers.analyses_meta import (
     refuse_summary_rows,
 )
 from ledger.readers.cells import is_missing
-from ledger.readers.documents import read_document, read_documents
-from ledger.readers.source import Source, load_source, refusal
-from ledger.readers.tables import DateOrder, read_table
+from ledger.readers.date_column import DateOrder
+from ledger.readers.documents import read_document, read_documents, read_model
+from ledger.readers.source import Source, is_file, load_source, refusal
+from ledger.readers.tables import read_table
 from ledger.validation import validate
 from ledger_events.analyses import InputDigest
 from ledger_projections.analyses.brief import EvidenceItem, Input
@@ -45,7 +45,7 @@ class Given:
 
 def load_input(name: str, given: Any) -> Given:
     """Plain values are read, and hashed, as compact JSON, so that they meet the same checks as a file."""
-    if isinstance(given, str | os.PathLike | Source):
+    if is_file(given):
         source = load_source(given)
         file = None if source.name == "-" else source.basename
     else:
@@ -72,7 +72,7 @@ def read_inputs(
         if name == "evidence":
             value: Any = _evidence(source, list(columns), request.date_order)
         elif (analysis, name) == ("fairness", "tournament"):
-            value = validate(Tournament, read_document(source), file=source.name)
+            value = read_model(Tournament, source)
         else:
             value = _own_input(source, columns[name], request.worksheet)
         inputs[name] = Input(given[name].digest, value)

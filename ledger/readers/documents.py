@@ -4,10 +4,9 @@ import re
 from typing import Any
 
 from ledger.readers.json_text import parse_json_stream
-from ledger.readers.source import Source, refusal
+from ledger.readers.source import Source, is_file, load_source, refusal
 from ledger.readers.values import Document
-
-__all__ = ["Document", "parse_yaml", "read_document", "read_documents"]
+from ledger.validation import ModelT, validate
 
 _JSON_START = re.compile(r'\s*(\{\s*["}]|\[\s*(["\]]|\{\s*["}]))')
 
@@ -23,6 +22,14 @@ def read_document(source: Source) -> Any:
     if not documents:
         raise refusal(source.name, "is empty")
     return _only(documents, source.name)
+
+
+def read_model(model: type[ModelT], given: object) -> ModelT:
+    """The model from a file that holds one document, or from plain values."""
+    if not is_file(given):
+        return validate(model, given)
+    source = load_source(given)
+    return validate(model, read_document(source), file=source.name)
 
 
 def parse_yaml(text: str, name: str) -> Any:

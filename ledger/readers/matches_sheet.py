@@ -7,11 +7,12 @@ from datetime import date
 from typing import Any
 
 from ledger.errors import Problem, Refused, did_you_mean, invalid
+from ledger.readers.date_column import DateOrder
 from ledger.readers.documents import read_document
 from ledger.readers.headers import header_key
 from ledger.readers.matches import provenance
 from ledger.readers.source import Source, refusal
-from ledger.readers.tables import DateOrder, Row, Table, read_table
+from ledger.readers.tables import Row, Table, read_table
 from ledger.validation import validate
 from ledger_events.base import Model, Text
 from ledger_events.matches import SheetImported, SheetRow

@@ -5,6 +5,8 @@ import os
 import sys
 from dataclasses import dataclass, field
 
+from typing_extensions import TypeIs
+
 from ledger.errors import Problem, Refused, Unusable, invalid
 
 MAX_FILE_BYTES = 64 * 2**20
@@ -43,7 +45,15 @@ class Source:
         return text.removeprefix("\ufeff")
 
 
-def load_source(file: str | os.PathLike[str] | Source, encoding: str = "utf-8") -> Source:
+File = str | os.PathLike[str] | Source
+
+
+def is_file(given: object) -> TypeIs[File]:
+    """Whether it names a file or is one, and is not the file's content as plain values."""
+    return isinstance(given, str | os.PathLike | Source)
+
+
+def load_source(file: File, encoding: str = "utf-8") -> Source:
     """Reads a path, or standard input for `-`. A `Source` is returned as it is."""
     if isinstance(file, Source):
         return file

@@ -1,4 +1,4 @@
-"""Reads a study's plan, and the table that it is measured on."""
+"""Reads the table that a study is measured on."""
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
@@ -6,10 +6,8 @@ from typing import Any
 
 from pydantic_core import PydanticSerializationError, to_json
 
-from ledger.commands.studies.requests import StudyRequest
 from ledger.errors import Problem, invalid
 from ledger.readers.cells import is_missing
-from ledger.readers.documents import read_document
 from ledger.readers.source import Source
 from ledger.readers.tables import Table, read_table
 from ledger.validation import validate
@@ -17,10 +15,6 @@ from ledger_events.studies import DataFile, Statistic
 from ledger_projections.studies.figures import Sample
 
 _MIN_SUMMED_ROWS = 4
-
-
-def read_study(source: Source) -> StudyRequest:
-    return validate(StudyRequest, read_document(source), file=source.name)
 
 
 def rows_as_source(rows: Sequence[Mapping[str, Any]]) -> Source:

@@ -15,8 +15,6 @@ from ledger.readers.json_rows import read_json_rows
 from ledger.readers.number_column import has_decimal_comma, parse_numbers
 from ledger.readers.source import Source, refusal
 
-__all__ = ["DateOrder", "Row", "Table", "read_table"]
-
 _ZIP_START, _OLD_EXCEL_START = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _JSON_START = re.compile(r'\s*(\{\s*"|\[\s*[{\]])')
 _SAVED_ERROR = re.compile(r"#(N/A|NAME\?|(DIV/0|NULL|NUM|REF|VALUE|SPILL|CALC|ERROR)!)|Err:5\d\d")

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from typing import Literal
 
-from ledger_events.base import AnyEvent
 from ledger_projections.history import History
 
 MIN_PREFIX_CHARS = 4
@@ -31,16 +30,3 @@ def meanings(history: History, name: str, commit: str | None = None) -> list[Mea
         return exact[:1]
     by_prefix = found if len(name) >= MIN_PREFIX_CHARS else []
     return [*by_prefix, Meaning("commit", commit)] if commit else by_prefix
-
-
-def events_of(history: History, meaning: Meaning) -> list[AnyEvent]:
-    """All the events concerned, standing or not. A commit's are those that it added or removed."""
-    if meaning.kind == "ref":
-        return history.about(meaning.id)
-    if meaning.kind == "commit":
-        ids = [
-            i for step in history.steps() if step.commit == meaning.id for i in (*step.added, *step.removed)
-        ]
-    else:
-        ids = history.batch(meaning.id) if meaning.kind == "batch" else [meaning.id]
-    return [history.event(event_id) for event_id in ids]

@@ -9,6 +9,7 @@ from ledger_events.base import AnyEvent
 from ledger_events.codec import utc_text
 from ledger_projections import markdown
 from ledger_projections.history import History
+from ledger_projections.lists import labelled
 from ledger_projections.state import State
 from ledger_projections.subject import Patch
 
@@ -104,7 +105,7 @@ def _section(history: History, recipe: Recipe) -> str:
         facts["undone by"] = f"{undo.author} in {undo.id}: {undo.subject}"
     return markdown.page(
         f"## {markdown.inline(recipe.batch)}",
-        "\n".join(f"- **{name}:** {markdown.inline(value)}" for name, value in facts.items() if value),
+        labelled(facts),
         recipe.command and markdown.fenced(recipe.command, "sh"),
         recipe.redo and f"To bring it back: `{recipe.redo}`",
     ).rstrip()

@@ -95,7 +95,7 @@ def of_batch(timeline: Timeline, batch: str) -> Shown:
         *([f"to take it back: {recipe.command}"] if recipe.command else []),
         *([f"to bring it back: {recipe.redo}"] if recipe.redo else []),
     ]
-    moves = timeline.moves_of(timeline.history.batches(batch)[batch])
+    moves = timeline.moves_of(timeline.history.batch(batch))
     return _shown(timeline, batch, Story("batch", recipe, lines), recipe.standing > 0, moves)
 
 

@@ -75,6 +75,16 @@ def reason_of(commit: Commit) -> str | None:
     return " ".join(" ".join([*own_subject, *written]).split()) or None
 
 
+def is_imported(event: AnyEvent) -> bool:
+    return bool(vars(event.data).get("imported_from")) or event.type.endswith("_imported")
+
+
+def is_late(event: AnyEvent, resolve: Resolver | None = None) -> bool:
+    """Only a decision can be, and not one that was imported."""
+    is_own_decision = type(event.data) is DecisionRecorded and not is_imported(event)
+    return is_own_decision and recorded_late(cast(Event[DecisionRecorded], event), resolve)
+
+
 @dataclass(frozen=True)
 class Timeline:
     """Reads an event only when its entry is asked for, so the newest few of many cost little."""
@@ -121,7 +131,6 @@ class Timeline:
         else:
             cause = history.commit(move.commit)
             action, actor, time = "restored" if move.added else "undone", cause.author, cause.time
-        imported = bool(vars(event.data).get("imported_from")) or event.type.endswith("_imported")
         return LogEntry(
             action=action,
             commit=move.commit,
@@ -132,14 +141,10 @@ class Timeline:
             summary=event.data.summary(),
             batch=event.batch,
             refs=event.data.refs(),
-            imported=imported,
-            recorded_late=not imported and self._is_late(event),
+            imported=is_imported(event),
+            recorded_late=is_late(event, self.resolve),
             stands=standing is not None,
             undone_by=undo.author if undo else None,
             undone_in=undone_in,
             reason=reason_of(cause) if cause else None,
         )
-
-    def _is_late(self, event: AnyEvent) -> bool:
-        is_decision = type(event.data) is DecisionRecorded
-        return is_decision and recorded_late(cast(Event[DecisionRecorded], event), self.resolve)

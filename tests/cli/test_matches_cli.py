@@ -7,8 +7,9 @@ from itertools import permutations
 import pytest
 from openpyxl import Workbook
 
+from ledger.commands.memos import MemoRequest
+from ledger.readers.documents import read_model
 from ledger.readers.matches import read_identities, read_recordings
-from ledger.readers.memos import read_memo
 from ledger.readers.source import load_source
 from ledger.replies import as_json
 from ledger_events.memos import MemoRatified
@@ -83,7 +84,7 @@ def test_the_real_league_from_import_to_revert(book, here, expected):
 
 
 def test_the_real_files_give_one_league_in_every_order(expected):
-    rules = read_memo(real("memo.yaml")).model_dump(exclude={"status"})
+    rules = read_model(MemoRequest, real("memo.yaml")).model_dump(exclude={"status"})
     payloads = [
         MemoRatified(memo_id="memo-01", **rules),
         read_identities(load_source(real("identities.yaml"))),

@@ -8,6 +8,7 @@ from ledger.commands.transaction import Outcome, Receipt, Transaction, digest
 from ledger.errors import Problem, invalid
 from ledger_events.base import AnyEvent, Payload
 from ledger_events.matches import AliasAdded, IdentitiesImported, Identity, RecordingsImported, SheetImported
+from ledger_projections.lists import tally
 from ledger_projections.matches.games import standing_recordings
 from ledger_projections.matches.league import league
 from ledger_projections.matches.names import UNRESOLVED, Directory, names_in, normalised
@@ -134,7 +135,7 @@ def import_recordings(tx: Transaction, given: RecordingsImported) -> Outcome[Rec
     }
     fields |= counts
     reply = RecordingsReceipt(**fields, games=len(tx.state.derive(league).games))
-    return Outcome(reply, body=[_listed(counts), *_provenance(given.sha256)])
+    return Outcome(reply, body=[tally(counts), *_provenance(given.sha256)])
 
 
 def import_sheet(tx: Transaction, sheet: SheetImported) -> Outcome[SheetReceipt]:
@@ -154,10 +155,4 @@ def import_sheet(tx: Transaction, sheet: SheetImported) -> Outcome[SheetReceipt]
     funnel = tx.state.derive(league).funnel.counts(source)
     reply = SheetReceipt(**fields, source=source, rows=len(sheet.rows), funnel=funnel)
     replaces = [f"Replaces the sheet of event {reply.replaces}."] if reply.replaces else []
-    return Outcome(
-        reply, body=[*replaces, f"Funnel at import: {_listed(funnel)}", *_provenance(sheet.sha256)]
-    )
-
-
-def _listed(counts: dict[str, int]) -> str:
-    return ", ".join(f"{count} {name}" for name, count in counts.items() if count)
+    return Outcome(reply, body=[*replaces, f"Funnel at import: {tally(funnel)}", *_provenance(sheet.sha256)])

@@ -30,7 +30,7 @@ from ledger_events.studies import (
     StudyRegistered,
 )
 from ledger_projections.markdown import counted
-from ledger_projections.studies.ladder import events_of
+from ledger_projections.studies.ladder import registrations
 from ledger_projections.studies.records import Debt, Study, study_named
 from ledger_projections.studies.verdicts import judge
 
@@ -43,16 +43,13 @@ def register(tx: Transaction, wanted: StudyRequest) -> Outcome[StudyReceipt]:
         _refuse_another_plan(wanted, [standing.plan], "is already registered")
         return already_done(tx, standing.event_id)
     _need_whole_history(tx, "whether this id was registered before")
-    _refuse_another_plan(wanted, _plans_ever(tx, wanted.id), "was registered and undone")
+    undone = registrations(tx.history, wanted.id)
+    _refuse_another_plan(wanted, [event.data for event in undone], "was registered and undone")
     plan = {name: getattr(wanted, name) for name in Plan.model_fields}
     payload = StudyRegistered(study_id=wanted.id, superseded_event=_superseded(tx, wanted), **plan)
     event = tx.record(payload, request=request)
     bars = [f"Gate {gate.name}: {gate.what}, {gate.bar}" for gate in judge(wanted.gates, {})]
     return Outcome(receipt(tx, event, "registered"), body=bars)
-
-
-def _plans_ever(tx: Transaction, study_id: str) -> list[Plan]:
-    return [e.data for e in events_of(tx.history, study_id) if isinstance(e.data, StudyRegistered)]
 
 
 def _refuse_another_plan(wanted: StudyRequest, plans: list[Plan], fate: str) -> None:
@@ -68,13 +65,13 @@ def _superseded(tx: Transaction, wanted: StudyRequest) -> str | None:
         return None
     if standing := study_named(tx.state, wanted.supersedes):
         return standing.event_id
-    undone = [e.id for e in events_of(tx.history, wanted.supersedes) if isinstance(e.data, StudyRegistered)]
+    undone = registrations(tx.history, wanted.supersedes)
     if not undone:
         hint = "`ledger study list` shows the ids"
         raise invalid(
             Problem("no study with this id was ever registered", "supersedes", wanted.supersedes, hint)
         )
-    return undone[0]
+    return undone[0].id
 
 
 def measure(tx: Transaction, found: Findings) -> Outcome[StudyReceipt]:

@@ -7,6 +7,7 @@ from ledger_events.analyses import AnalysisCompleted, Claim, Evidence, Exhibit, 
 from ledger_events.base import Event
 from ledger_events.codec import utc_text
 from ledger_projections.analyses.language import Voice
+from ledger_projections.lists import bullets
 from ledger_projections.markdown import block, inline, page, table
 
 LIMITS, VERDICT, RECOMMENDATIONS, EVIDENCE = "limits", "verdict", "recommendations", "evidence"
@@ -99,7 +100,7 @@ def _banner(level: int, say: Voice) -> str | None:
 def _section(section: Section, run: AnalysisCompleted, say: Voice) -> Iterator[str]:
     yield f"## {inline(section.title)}"
     if section.id == LIMITS:
-        yield "\n".join(f"- {block(text)}" for text in run.limitations) or say("None stated.", "Không nêu.")
+        yield bullets(run.limitations) or say("None stated.", "Không nêu.")
     if section.id == VERDICT:
         word = _word(run.verdict, say)
         yield f"**{inline(word)}**" + ("" if word == run.verdict else f" · {inline(run.verdict)}")

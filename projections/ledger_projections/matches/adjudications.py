@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from ledger_events.memos import MemoRatified
-from ledger_projections.markdown import block, counted, inline, page, table
+from ledger_projections.lists import bullets
+from ledger_projections.markdown import counted, inline, page, table
 from ledger_projections.matches.games import WINS, Game, Result
 from ledger_projections.matches.gates import unclear_pairs
 from ledger_projections.matches.ladder import why_unrated
@@ -39,7 +40,7 @@ def render(state: State, league: League) -> str:
         if ruling.evidence:
             batches.setdefault(ruling.batch, []).append(ruling)
     by_hand = [ruling for ruling in league.rulings if not ruling.evidence]
-    oddities = "\n".join(f"- {block(oddity.text)}" for oddity in irregularities(league))
+    oddities = bullets(oddity.text for oddity in irregularities(league))
     return page(
         "# Adjudications",
         f"Standing rulings: {len(league.rulings)}. "

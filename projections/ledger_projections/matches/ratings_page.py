@@ -1,7 +1,8 @@
 """Renders `ratings.md`."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 
+from ledger_projections.lists import tally
 from ledger_projections.markdown import counted, page, table
 from ledger_projections.matches.league import League
 from ledger_projections.matches.standings import Ratings, Standing, ratings
@@ -25,13 +26,9 @@ def summary(ladder: Ratings) -> Iterator[str]:
     if ladder.accuracy is not None:
         yield f"Predictions before each game: accuracy {ladder.accuracy:.4f}, log-loss {ladder.log_loss:.4f}."
     if ladder.skipped.games:
-        yield f"Games not rated: {_listed(ladder.skipped.games)}."
+        yield f"Games not rated: {tally(ladder.skipped.games)}."
     if ladder.skipped.rows:
-        yield f"Rows not rated: {_listed(ladder.skipped.rows)}."
-
-
-def _listed(counts: Mapping[str, int]) -> str:
-    return ", ".join(f"{count} {reason}" for reason, count in counts.items())
+        yield f"Rows not rated: {tally(ladder.skipped.rows)}."
 
 
 def render(league: League) -> str:

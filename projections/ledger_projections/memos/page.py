@@ -1,21 +1,22 @@
 """Renders `memos.md`."""
 
+from ledger_projections.lists import bullets
 from ledger_projections.markdown import block, inline, page, table
 from ledger_projections.memos.parameters import Memo, Rulebook, flattened, value_text
 
 
-def render(book: Rulebook) -> str:
-    set_by = {change.name: memo.memo_id for memo in book.memos for change in memo.changes}
+def render(current: Rulebook) -> str:
+    set_by = {change.name: memo.memo_id for memo in current.memos for change in memo.changes}
     values = (
         (name, value_text(value), set_by.get(name, "default"))
-        for name, value in flattened(book.parameters).items()
+        for name, value in flattened(current.parameters).items()
     )
-    names = {memo.event: memo.memo_id for memo in book.memos}
-    oddities = "\n".join(f"- {block(oddity.text)}" for oddity in book.irregularities)
+    names = {memo.event: memo.memo_id for memo in current.memos}
+    oddities = bullets(oddity.text for oddity in current.irregularities)
     return page(
         "# Memos",
         "Only a memo changes a parameter. The values in force apply to the whole history.",
-        *(part for memo in reversed(book.memos) for part in _memo(memo, names)),
+        *(part for memo in reversed(current.memos) for part in _memo(memo, names)),
         "## Values in force",
         table(["Parameter", "Value", "Set by"], values),
         oddities and f"## For review\n\n{oddities}",

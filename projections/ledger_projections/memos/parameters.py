@@ -10,8 +10,6 @@ from ledger_events.memos import MemoRatified, Parameters
 from ledger_projections.state import State
 from ledger_projections.subject import Change, Irregularity
 
-__all__ = ["Memo", "Parameters", "Rulebook", "differences", "in_force", "rulebook"]
-
 
 @dataclass(frozen=True)
 class Memo:

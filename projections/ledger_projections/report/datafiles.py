@@ -2,18 +2,17 @@
 
 import json
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any, cast
+from typing import Any
 
 from ledger_events import codec
-from ledger_events.base import AnyEvent, Event
+from ledger_events.base import AnyEvent
 from ledger_events.decisions import DecisionRecorded
-from ledger_projections.decisions import records
 from ledger_projections.decisions.records import Decision
 from ledger_projections.decisions.scoreboard import CREDIT, tenth_of
 from ledger_projections.matches.league import League
 from ledger_projections.report.links import page_of
 from ledger_projections.report.trail import Trail
-from ledger_projections.timeline import reason_of
+from ledger_projections.timeline import is_imported, is_late, reason_of
 
 LATE, IMPORTED, MISS, UNDONE = "recorded late", "imported", "confident miss", "undone"
 # As in record.js: how much of its id says which file an event or a commit is in.
@@ -38,12 +37,8 @@ def _listing(name: str, rows: Iterable[Mapping[str, Any]]) -> tuple[str, str]:
 
 
 def marks_of(event: AnyEvent, trail: Trail) -> tuple[str, ...]:
-    undone = () if trail.stands(event.id) else (UNDONE,)
-    if vars(event.data).get("imported_from") or event.type.endswith("_imported"):
-        return (IMPORTED, *undone)
-    is_decision = type(event.data) is DecisionRecorded
-    late = is_decision and records.recorded_late(cast(Event[DecisionRecorded], event))
-    return (LATE, *undone) if late else undone
+    marks = {IMPORTED: is_imported(event), LATE: is_late(event), UNDONE: not trail.stands(event.id)}
+    return tuple(mark for mark, applies in marks.items() if applies)
 
 
 def decision_listing(decisions: Sequence[Decision], missed: set[str]) -> tuple[str, str]:

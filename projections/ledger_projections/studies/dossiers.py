@@ -5,7 +5,15 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from ledger_events.base import AnyEvent, Event
-from ledger_events.studies import PAYLOADS, DebtCarried, DebtClosed, StudyRegistered, StudyStep
+from ledger_events.studies import (
+    PAYLOADS,
+    DebtCarried,
+    DebtClosed,
+    StudyAmended,
+    StudyDecided,
+    StudyRegistered,
+    StudyStep,
+)
 from ledger_projections.state import State
 from ledger_projections.subject import Irregularity
 
@@ -21,8 +29,8 @@ _RULES = {
     "rival_debt": "Event {other} has the same number. Both are kept; close them by their event ids.",
 }
 _RIVALS = {
-    "study.amended": "rival_amendment",
-    "study.decided": "rival_decision",
+    StudyAmended.TYPE: "rival_amendment",
+    StudyDecided.TYPE: "rival_decision",
     DebtCarried.TYPE: "rival_debt",
 }
 

@@ -37,6 +37,10 @@ def events_of(history: History, study_id: str) -> list[Event[Any]]:
     return [event for event in history.about(study_id) if isinstance(event.data, StudyRegistered | StudyStep)]
 
 
+def registrations(history: History, study_id: str) -> list[Event[StudyRegistered]]:
+    return [event for event in events_of(history, study_id) if isinstance(event.data, StudyRegistered)]
+
+
 def ladder(state: State, history: History, study_id: str) -> list[Rung]:
     return rungs_of(state, history, events_of(history, study_id))
 
@@ -94,7 +98,7 @@ def faults(state: State, history: History) -> Iterator[Irregularity]:
 
 def _replaced_plans(history: History, event: Event[StudyRegistered]) -> Iterator[Irregularity]:
     plan = event.data
-    earlier = [e for e in events_of(history, plan.study_id) if isinstance(e.data, StudyRegistered)]
+    earlier = registrations(history, plan.study_id)
     # Two clones may have registered rival plans in good faith; either may then come back.
     if next(other for other in earlier if not plan.differences(other.data)).id != event.id:
         return

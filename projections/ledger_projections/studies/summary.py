@@ -1,12 +1,13 @@
 """`studies/<id>.md`: the ship summary."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 from ledger_events.base import Event
 from ledger_events.codec import utc_text
 from ledger_events.studies import StudyAmended, StudyMeasured, StudyRegistered
 from ledger_projections.history import History
+from ledger_projections.lists import bullets, labelled
 from ledger_projections.markdown import block, counted, inline, page, table
 from ledger_projections.state import State
 from ledger_projections.studies.dossiers import Dossiers
@@ -14,7 +15,7 @@ from ledger_projections.studies.ladder import Rung, events_of, rungs_of
 from ledger_projections.studies.records import Debt, Study, study_named
 from ledger_projections.studies.verdicts import STATUS_WORDS, GateResult, exact, judge
 
-INCOMPLETE = (
+_INCOMPLETE = (
     "The history is incomplete (a shallow clone), so undone steps may be missing and the order of commits"
     " is not proved. Run `git fetch --unshallow`."
 )
@@ -29,7 +30,7 @@ def render(state: State, history: History, study_id: str) -> str:
     events = events_of(history, study_id)
     study, rungs = study_named(state, study_id), rungs_of(state, history, events)
     title = f"# Study: {inline(study_id)}"
-    warning = None if history.complete else f"> **{INCOMPLETE}**"
+    warning = None if history.complete else f"> **{_INCOMPLETE}**"
     if study is None:
         return page(title, warning, "Its registration was undone, so nothing here counts.", _ladder(rungs))
     own = {event.id for event in events}
@@ -47,24 +48,16 @@ def render(state: State, history: History, study_id: str) -> str:
         _section("Recommendation", f"**{study.recommendation}**: {_REASONS[study.recommendation]}."),
         _section("Missed gates", *_misses(study, rungs)),
         _section("Decision", *_decision(study)),
-        _section("Changes", _items(_changes(study))),
-        _section("Artifacts", _items(_artifacts(study))),
-        _section("Debts", _items(map(_debt, study.debts))),
-        _section("Non-goals", _items(study.plan.non_goals)),
-        _section("Irregularities", _items(odd)) if odd else None,
+        _section("Changes", bullets(_changes(study))),
+        _section("Artifacts", bullets(_artifacts(study))),
+        _section("Debts", bullets(map(_debt, study.debts))),
+        _section("Non-goals", bullets(study.plan.non_goals)),
+        _section("Irregularities", bullets(odd)) if odd else None,
     )
 
 
 def _section(title: str, *blocks: str | None) -> str:
     return page(f"## {title}", *(blocks if any(blocks) else ["None."])).rstrip("\n")
-
-
-def _items(texts: Iterable[str]) -> str:
-    return "\n".join(f"- {block(text)}" for text in texts)
-
-
-def _fields(fields: dict[str, str | None]) -> str:
-    return "\n".join(f"- **{name}:** {inline(value)}" for name, value in fields.items() if value)
 
 
 def _ladder(rungs: Sequence[Rung]) -> str:
@@ -94,7 +87,7 @@ def _background(study: Study) -> list[str]:
         "Supersedes": plan.supersedes,
         "Superseded by": ", ".join(study.superseded_by),
     }
-    return [block(plan.why or f"To answer: {plan.question}"), _fields(facts)]
+    return [block(plan.why or f"To answer: {plan.question}"), labelled(facts)]
 
 
 def _audit(study: Study, amendments: Sequence[Event[StudyAmended]], state: State) -> list[str]:
@@ -103,14 +96,14 @@ def _audit(study: Study, amendments: Sequence[Event[StudyAmended]], state: State
     blocks = [f"{counted(len(spent), 'amendment')} made, {study.plan.amendments_allowed} allowed."]
     for event in spent:
         step = event.data
-        facts: dict[str, str | None] = {
+        facts = {
             "Finding": step.finding,
             "The one change": step.change,
             "Left alone": step.left_alone,
             "Commit of the code": step.code_commit,
         }
         mark = "" if state.event(event.id) else " (undone, and still spent)"
-        blocks += [f"### Amendment {step.number}{mark}", _fields(facts)]
+        blocks += [f"### Amendment {step.number}{mark}", labelled(facts)]
     return blocks
 
 
@@ -138,7 +131,7 @@ def _results(study: Study) -> list[str]:
     ]
     rows.append(["Recommendation", "", *(each.recommendation for each in study.rounds)])
     notes = (f"Measurement {m.number}: {m.note}" for m in study.measurements if m.note)
-    return [table(["Gate", "Required", *titles], rows), _items(notes)]
+    return [table(["Gate", "Required", *titles], rows), bullets(notes)]
 
 
 def _misses(study: Study, rungs: Sequence[Rung]) -> list[str]:
@@ -149,8 +142,8 @@ def _misses(study: Study, rungs: Sequence[Rung]) -> list[str]:
         for gate in rung.gates
         if gate.status != "passed" and gate not in stated
     ]
-    now = _items(study.misses) or "Every gate passed on its latest figure."
-    return [now, "Missed in other measurements:", _items(others)] if others else [now]
+    now = bullets(study.misses) or "Every gate passed on its latest figure."
+    return [now, "Missed in other measurements:", bullets(others)] if others else [now]
 
 
 def _decision(study: Study) -> list[str | None]:
@@ -166,7 +159,7 @@ def _decision(study: Study) -> list[str | None]:
     missed = sum(gate.status != "passed" for gate in decision.gates) if decision.decision == "promote" else 0
     over = f", over {counted(missed, 'gate')} that did not pass" if missed else ""
     stale = None if decision.gates == study.gates else "The figures have changed since it was decided."
-    return [f"**{decision.decision}**{over}.", _fields(facts), stale]
+    return [f"**{decision.decision}**{over}.", labelled(facts), stale]
 
 
 def _changes(study: Study) -> list[str]:
