@@ -4,9 +4,6 @@ import csv
 import io
 from datetime import UTC, datetime
 
-import pytest
-
-from ledger.errors import Refused
 from ledger.readers.matches import read_identities, read_recordings
 from ledger.readers.matches_sheet import read_sheet
 from ledger.readers.source import Source
@@ -81,10 +78,3 @@ def league_of(rows=(), recordings=(), more=(), **parameters):
 
 def buckets(found):
     return [fate.bucket for fate in found.funnel.fates]
-
-
-def refusal(call, *arguments, **options):
-    """The code and the field of the refusal that the call must raise."""
-    with pytest.raises(Refused) as raised:
-        call(*arguments, **options)
-    return raised.value.code, raised.value.problems[0].field

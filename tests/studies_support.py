@@ -30,11 +30,6 @@ def plan(*gates, **changes):
     return {"id": "eye", "question": "Does it predict power?", "gates": list(gates or [SIGNAL]), **changes}
 
 
-def changed(fields, **changes):
-    """A field set to None is left out."""
-    return {name: value for name, value in {**fields, **changes}.items() if value is not None}
-
-
 def rows(**columns):
     return [dict(zip(columns, cells, strict=True)) for cells in zip(*columns.values(), strict=True)]
 

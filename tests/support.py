@@ -9,6 +9,8 @@ from pathlib import Path
 import click
 import pytest
 
+from ledger.errors import Refused
+
 PROJECT = Path(__file__).resolve().parent.parent
 BIN = Path(sys.executable).parent
 
@@ -80,8 +82,26 @@ class Folder:
         }
 
 
+def refused(call, *arguments, **options):
+    """The refusal that the call must raise, as `--json` prints it."""
+    with pytest.raises(Refused) as raised:
+        call(*arguments, **options)
+    return raised.value.as_json()
+
+
+def refusal(call, *arguments, **options):
+    """The code and the field of the refusal that the call must raise."""
+    error = refused(call, *arguments, **options)
+    return error["error"], error["field"]
+
+
+def changed(fields, **changes):
+    """A field set to None is left out."""
+    return {name: value for name, value in {**fields, **changes}.items() if value is not None}
+
+
 def decision(**changes):
-    """A valid payload for the baseball preset. A field set to None is left out."""
+    """A valid payload for the baseball preset."""
     fields = {
         "timestamp_iso8601": "2026-05-04T08:10:00Z",
         "decision_type": "lineup",
@@ -93,9 +113,8 @@ def decision(**changes):
         "red_team_findings": "n/a",
         "confidence": 0.7,
         "will_verify_on": "2026-05-05",
-        **changes,
     }
-    return {name: value for name, value in fields.items() if value is not None}
+    return changed(fields, **changes)
 
 
 def calibration(decision_id="2026-05-04-lineup-01", **changes):
@@ -104,6 +123,5 @@ def calibration(decision_id="2026-05-04-lineup-01", **changes):
         "outcome_recorded_on": "2026-05-06",
         "outcome": "happened",
         "variant_that_was_right": "advocate",
-        **changes,
     }
-    return {name: value for name, value in fields.items() if value is not None}
+    return changed(fields, **changes)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.analysis.samples import (
+from tests.analyses_support import (
     SOURCES,
     answer,
     heroes,

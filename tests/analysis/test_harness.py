@@ -1,36 +1,27 @@
-"""Steps, trust, hooks and the library, with real processes."""
+"""Steps, with real processes."""
 
 import json
-import os
 import subprocess
 import time
 
 import psutil
 import pytest
 
-from ledger import Ledger
-from ledger.analysis import library
 from ledger.errors import Refused
-from tests.analysis.samples import answer, install, meta_inputs, output, python, run_own, step_of, write_page
-from tests.support import BIN, decision, run
+from tests.analyses_support import (
+    answer,
+    hooks,
+    install,
+    log_to,
+    logged,
+    output,
+    python,
+    run_own,
+    step_of,
+)
+from tests.support import BIN, run
 
 TOKEN = "ghp_" + "a1" * 18
-
-
-def hooks(book, trust=True, **moments):
-    folder = book.path / "analyses/hooks"
-    folder.mkdir(parents=True, exist_ok=True)
-    (folder / "hooks.yaml").write_text(json.dumps({name: [{"command": c}] for name, c in moments.items()}))
-    if trust:
-        book.analyses.trust("hooks")
-
-
-def log_to(file):
-    return ["sh", "-c", 'cat >> "$0"', str(file)]
-
-
-def logged(file):
-    return [json.loads(line) for line in file.read_text().splitlines()] if file.exists() else []
 
 
 def hang(file):
@@ -177,171 +168,6 @@ def test_credentials_are_removed_from_all_that_is_stored(book, here, monkeypatch
     assert step_of(reply, "a")["metadata"] == {**dict.fromkeys(kept, "[redacted]"), "input_tokens": 5}
     assert [secret for secret in (TOKEN[-12:], "hunter22", "looking") if secret in stored] == []
     assert "The secret: ban Rell" in stored
-
-
-def test_commands_run_only_while_their_folder_is_as_it_was_trusted(book, tmp_path, capsys):
-    folder = install(book, {"a": ["./step.sh"]}, trust=False)
-    script = f'#!/bin/sh\necho ran >> {tmp_path}/runs\necho \'{{"status": "success"}}\'\n'
-    (folder / "step.sh").write_text(script)
-
-    def status():
-        return step_of(book.analyses.run("Ready?", analysis="own"), "a")["status"]
-
-    assert status() == "error"
-    assert "ledger analyses trust own" in capsys.readouterr().err
-    book.analyses.trust("own")
-    assert status() == "success"
-    (folder / "step.sh").write_text(script + "# changed\n")
-    assert status() == "error"
-    book.analyses.trust("own")
-    book.analyses.distrust("own")
-    assert status() == "error"
-    assert (tmp_path / "runs").read_text() == "ran\n"
-
-
-def test_a_gate_or_a_hook_that_is_untrusted_or_has_changed_does_not_run(book, tmp_path):
-    log = tmp_path / "log"
-    hooks(book, before_step=log_to(log), after_commit=log_to(log))
-    (book.path / "analyses/hooks/new.sh").write_text("true")
-    install(book, {"a": {"builtin": "evidence"}}, trust=False, gates=[{"id": "x", "command": log_to(log)}])
-    reply = book.analyses.run("Ready?", analysis="own")
-    assert ("not trusted" in reply.gates[-1]["problem"], logged(log)) == (True, [])
-
-
-def test_trust_does_not_travel_with_a_clone_and_a_bare_one_reads_the_branch(book, here, tmp_path):
-    install(book, {"a": answer()})
-    here.git("add", "analyses")
-    here.git("commit", "-m", "Add our analysis")
-    here.git("clone", "--bare", ".", tmp_path / "bare.git")
-    with Ledger.open(tmp_path / "bare.git") as clone:
-        assert clone.analyses.run("Ready?", analysis="own").verdict == "Inconclusive"
-        clone.analyses.trust("own")
-        assert clone.analyses.run("Ready?", analysis="own").verdict == "Yes"
-
-
-def test_hooks_fire_around_steps_and_on_failures(book, tmp_path):
-    log = tmp_path / "log"
-    hooks(book, **dict.fromkeys(["before_step", "after_step", "on_error", "on_gate_failed"], log_to(log)))
-    claims = [{"id": "findings", "title": "Findings", "claims": ["We will win."]}]
-    run_own(book, {"a": answer(sections=claims), "b": {"command": ["false"], "dependencies": ["a"]}})
-    assert [(entry["hook"], entry["name"]) for entry in logged(log)] == [
-        ("before_step", "a"),
-        ("after_step", "a"),
-        ("before_step", "b"),
-        ("on_error", "b"),
-        ("after_step", "b"),
-        ("on_gate_failed", "U6"),
-    ]
-
-
-def test_a_before_hook_can_refuse_even_a_built_in_step(book):
-    hooks(
-        book,
-        before_step=["sh", "-c", 'if grep -q \'"name": "core", "ids"\'; then echo not today; exit 1; fi'],
-    )
-    reply = book.analyses.run("Strong heroes?", meta_inputs())
-    assert step_of(reply, "core")["errors"] == ["refused: the before_step hook exited with 1: not today"]
-    assert (reply.verdict, reply.hero_stats, reply.degradation_level) == ("Insufficient Data", [], 3)
-
-
-def test_after_commit_hears_of_any_commit_once_trusted(book, tmp_path, capsys):
-    log = tmp_path / "log"
-    install(book, {"a": answer()})
-    hooks(book, trust=False, after_commit=log_to(log))
-    book.submit(decision())
-    assert (logged(log), "ledger analyses trust hooks" in capsys.readouterr().err) == ([], True)
-    book.analyses.trust("hooks")
-    reply = book.submit(decision(confidence=0.6))
-    [told] = logged(log)
-    assert (told["commit"], told["events"][0]["type"]) == (reply.commit, "decision.recorded")
-
-
-def test_after_commit_hears_of_an_undo_a_restore_and_a_sync(book, here, tmp_path):
-    here.git("clone", "--bare", ".", tmp_path / "hub.git")
-    here.git("remote", "add", "origin", tmp_path / "hub.git")
-    with Ledger.open(tmp_path / "hub.git") as hub:
-        hub.analyses.add_knowledge({"title": "T", "text": "x", "source": "s", "tier": 1})
-    first = book.submit(decision())
-    hooks(book, after_commit=log_to(tmp_path / "log"))
-    commits = [book.sync().commit, book.undo(first.decision_id, reason="wrong").commit]
-    here.git("-c", "ledger.guard=off", "reset", "--hard", first.commit)
-    commits.append(book.restore().commit)
-    book.restore()
-    assert [told["commit"] for told in logged(tmp_path / "log")] == commits
-
-
-def test_a_hook_that_writes_does_not_loop_and_one_that_fails_only_warns(book, capsys):
-    hooks(
-        book,
-        after_commit=["sh", "-c", "ledger knowledge add --title=$$ --text=echo --source=s --tier=4; exit 9"],
-    )
-    assert book.submit(decision()).commit
-    assert len(book.analyses.search_knowledge("echo")) == 1
-    assert "warning: the after_commit hook exited with 9" in capsys.readouterr().err
-
-
-@pytest.mark.parametrize(
-    ("fields", "field", "reason"),
-    [
-        ({"name": "Not_Kebab"}, "name", "kebab-case"),
-        ({"name": "a"}, "name", "is also the name"),
-        ({"description": None}, "description", "string"),
-        ({"dependencies": ["nobody"]}, "dependencies", "is not a step"),
-        ({"dependencies": ["b"]}, "dependencies", "cycle"),
-        ({"condition": "1 +"}, "condition", "must be like"),
-        ({"condition": "outputs.a.games > 1"}, "condition", "runs before this"),
-        ({"condition": "inputs.scrims"}, "condition", "is not an input"),
-        ({"gates": ["G1"]}, "gates", "is not a gate"),
-        ({"gates": [{"id": "U1", "check": "query"}]}, "gates", "another gate"),
-        ({"timeout": 0}, "timeout", "greater than 0"),
-        ({"command": None, "builtin": "core"}, "builtin", "is not a built-in step"),
-        ({"command": None}, None, "either a command or a builtin"),
-        ({"dependency": "a"}, "dependency", "not a known field"),
-    ],
-)
-def test_a_faulty_analysis_is_listed_with_its_problem_and_does_not_run(book, fields, field, reason):
-    install(book, {"a": ["true"], "b": {"command": ["true"], **fields}}, trust=False)
-    listed = {each.name: each.problems for each in book.analyses.available()}
-    assert (listed["meta"], listed["fairness"]) == ((), ())
-    assert (listed["own"][0]["field"], reason in listed["own"][0]["reason"]) == (field, True)
-    with pytest.raises(Refused):
-        book.analyses.run("Ready?", analysis="own")
-
-
-def test_a_step_file_reads_the_same_with_any_line_ending(book):
-    text = "\ufeff---\nname: a\ndescription: A step.\nversion: 1.10\ncommand: 'true'\n---\nOne.\nTwo.\n"
-    folder = install(book, {}, trust=False)
-    for ending in ("\n", "\r\n", "\r"):
-        (folder / "a.md").write_bytes(text.replace("\n", ending).encode())
-        step = library.load(book._engine, "own").steps["a"]
-        assert (step.version, step.instructions) == ("1.10", "One.\nTwo.")
-
-
-def test_a_link_in_an_analysis_is_not_followed(book, tmp_path):
-    write_page(tmp_path, "outside", name="outside", description="Elsewhere.", command=["true"])
-    os.symlink(tmp_path / "outside.md", install(book, {"a": ["true"]}) / "outside.md")
-    assert next(each.steps for each in book.analyses.available() if each.name == "own") == ("a",)
-
-
-@pytest.mark.parametrize(
-    ("query", "analysis", "language"),
-    [
-        ("Which champions are strong on this patch?", "meta", "en"),
-        ("Is our spring tournament fair to Nguyễn Văn Đạt?", "fairness", "en"),
-        ("Tướng nào mạnh nhất phiên bản này?", "meta", "vi"),
-        ("giai dau nay co cong bang khong", "fairness", "vi"),
-    ],
-)
-def test_the_query_picks_the_analysis_and_the_language(book, query, analysis, language):
-    reply = book.analyses.run(query, dry_run=True)
-    assert (reply.analysis, reply.language, reply.commit) == (analysis, language, None)
-
-
-@pytest.mark.parametrize("query", ["Help me", "Is this patch fair?"])
-def test_an_unclear_query_gets_at_most_two_questions_and_no_commit(book, here, query):
-    before = here.git("rev-parse", "HEAD")
-    reply = book.analyses.run(query)
-    assert (reply.status, len(reply.questions), here.git("rev-parse", "HEAD")) == ("unclear", 2, before)
 
 
 def test_a_retry_with_a_key_runs_no_step_again(book, tmp_path):

@@ -7,7 +7,7 @@ from markdown_it import MarkdownIt
 
 from ledger import Ledger
 from ledger.errors import Refused
-from tests.analysis.samples import answer, heroes, install, meta_inputs, tournament, unpassed
+from tests.analyses_support import answer, heroes, install, meta_inputs, tournament, unpassed
 from tests.support import PROJECT, shared
 
 ENTRY = {"title": "Rell", "text": "Weak when kited.", "source": "Scrims", "tier": 3}

@@ -13,7 +13,6 @@ from ledger import Ledger
 from ledger.cli.catalog import EXAMPLES, SECTIONS
 from tests.support import Folder, commands
 
-
 COMMANDS = commands()
 
 

@@ -2,8 +2,8 @@ from datetime import UTC, date, datetime
 
 import pytest
 
-from ledger import Ledger, Refused
-from tests.support import Folder, calibration, decision
+from ledger import Ledger
+from tests.support import Folder, calibration, decision, refused
 
 FIRST = "2026-05-04-lineup-01"
 FINDING = {"severity": 2, "likelihood": 3, "note": "Rain", "mitigation": "Wait"}
@@ -16,12 +16,6 @@ def unchanged(tmp_path_factory):
         tip = book.submit(decision()).commit
         yield book
         assert Folder(book.path).git("rev-parse", "HEAD") == tip
-
-
-def refused(call, *arguments, **options):
-    with pytest.raises(Refused) as refusal:
-        call(*arguments, **options)
-    return refusal.value.as_json()
 
 
 @pytest.mark.parametrize(

@@ -2,7 +2,8 @@ import pytest
 
 from ledger_events.memos import MemoRatified
 from ledger_projections.memos.parameters import rulebook
-from tests.matches_support import csv_file, memo, refusal, row, state_of
+from tests.matches_support import csv_file, memo, row, state_of
+from tests.support import refusal
 
 
 def test_a_later_memo_lists_only_what_changes_and_applies_to_the_whole_history(book, here):

@@ -8,7 +8,11 @@ from ledger_events.base import Event
 from ledger_events.decisions import EntryFlagged
 
 EVENT = Event(
-    "00012345-k3f9x2qd", datetime(2026, 5, 4, tzinfo=UTC), "Zoë", EntryFlagged(source="log.md", text="é\n"), key="k"
+    "00012345-k3f9x2qd",
+    datetime(2026, 5, 4, tzinfo=UTC),
+    "Zoë",
+    EntryFlagged(source="log.md", text="é\n"),
+    key="k",
 )
 PATH = "00/01/23/00012345-k3f9x2qd-decision.flagged.json"
 
@@ -43,14 +47,19 @@ def test_anything_else_is_invalid(content):
         codec.decode(PATH, content)
 
 
-@pytest.mark.parametrize("changes", [{"version": 2}, {"version": 2, "signed": True}, {"type": "decision.dreamt"}])
+@pytest.mark.parametrize(
+    "changes", [{"version": 2}, {"version": 2, "signed": True}, {"type": "decision.dreamt"}]
+)
 def test_a_later_releases_event_is_never_skipped_or_called_invalid(changes):
     with pytest.raises(codec.NewerEvent):
         codec.decode(PATH.replace("decision.flagged", changes.get("type", EVENT.type)), stored(**changes))
 
 
 def test_an_older_version_is_upcast_a_step_at_a_time(monkeypatch):
-    steps = {1: lambda data: {**data, "note": "second"}, 2: lambda data: {**data, "note": f"{data['note']}, third"}}
+    steps = {
+        1: lambda data: {**data, "note": "second"},
+        2: lambda data: {**data, "note": f"{data['note']}, third"},
+    }
     content = stored()
     monkeypatch.setattr(EntryFlagged, "VERSION", 3)
     monkeypatch.setattr(EntryFlagged, "UPCASTERS", steps)

@@ -13,7 +13,7 @@ from mcp import Client, StdioServerParameters
 from mcp.shared.exceptions import MCPError
 
 from ledger import Ledger
-from tests.analysis.samples import meta_inputs
+from tests.analyses_support import meta_inputs
 from tests.matches_support import PLAYERS, csv_file, memo, recording, row
 from tests.studies_support import AUDIT, REASONS, plan, rows
 from tests.support import BIN, Folder, calibration, decision

@@ -9,7 +9,7 @@ import sys
 import pytest
 
 from ledger import Ledger
-from tests.outputs.support import MARKUP, accept_any_words, fill_with_markup
+from tests.outputs_support import MARKUP, accept_any_words, fill_with_markup
 from tests.support import Folder, run, shared
 
 pytestmark = pytest.mark.browser

@@ -8,7 +8,7 @@ import pytest
 from ledger.errors import LedgerError
 from ledger.replies import as_json
 from tests.matches_support import csv_file, recording, row
-from tests.outputs.support import files_in
+from tests.outputs_support import files_in
 from tests.support import PROJECT, Folder, calibration, decision
 
 

@@ -2,7 +2,7 @@ import pytest
 
 from ledger import Ledger
 from ledger.errors import LedgerError
-from tests.outputs.support import files_in
+from tests.outputs_support import files_in
 from tests.support import Folder, decision
 
 

@@ -7,7 +7,7 @@ import pytest
 from ledger import Ledger
 from ledger.errors import LedgerError
 from tests.matches_support import memo
-from tests.outputs.support import (
+from tests.outputs_support import (
     MARKUP,
     Html,
     accept_any_words,

@@ -2,7 +2,6 @@ import contextlib
 import csv
 import io
 from datetime import date
-from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -11,8 +10,7 @@ from hypothesis import strategies as st
 from ledger.errors import Refused
 from ledger.readers.source import Source, load_source
 from ledger.readers.tables import read_table
-
-SHEET = Path(__file__).parents[2] / "../shared/data/league/sheet.csv"
+from tests.support import shared
 
 
 def table(text, required=("map", "team_one"), optional=(), **options):
@@ -97,9 +95,8 @@ def test_a_misspelt_header_is_suggested():
     assert caught.value.problems[0].hint == "did you mean 'Teem One'?"
 
 
-@pytest.mark.skipif(not SHEET.exists(), reason="../shared is absent")
 def test_a_real_sheet_is_read_whole():
-    sheet = read_table(load_source(SHEET), ["date", "time"])
+    sheet = read_table(load_source(shared("league/sheet.csv")), ["date", "time"])
     assert [row.number for row in sheet.rows] == list(range(2, 1289))
     days, lengths = sheet.dates("date"), sheet.durations("time")
     assert None not in days

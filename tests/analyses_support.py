@@ -105,3 +105,19 @@ def install(book, steps, *, trust=True, **overview):
 def run_own(book, steps, **overview):
     install(book, steps, **overview)
     return book.analyses.run("Are we ready?", analysis="own")
+
+
+def hooks(book, trust=True, **moments):
+    folder = book.path / "analyses/hooks"
+    folder.mkdir(parents=True, exist_ok=True)
+    (folder / "hooks.yaml").write_text(json.dumps({name: [{"command": c}] for name, c in moments.items()}))
+    if trust:
+        book.analyses.trust("hooks")
+
+
+def log_to(file):
+    return ["sh", "-c", 'cat >> "$0"', str(file)]
+
+
+def logged(file):
+    return [json.loads(line) for line in file.read_text().splitlines()] if file.exists() else []

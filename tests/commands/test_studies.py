@@ -1,17 +1,9 @@
 import hashlib
 
-import pytest
-
-from ledger.errors import Refused
-from tests.studies_support import AUDIT, REASONS, SIGNAL, STABLE, changed, plan, rows
+from tests.studies_support import AUDIT, REASONS, SIGNAL, STABLE, plan, rows
+from tests.support import changed, refused
 
 TABLE = rows(score=[1, 2, 3, 4, 5], next_iso=[2, 1, 4, 3, 5], iso=[3, 1, 5, 2, 4])
-
-
-def refusal(call, *arguments, **options):
-    with pytest.raises(Refused) as raised:
-        call(*arguments, **options)
-    return raised.value.as_json()
 
 
 def test_a_plan_that_makes_no_sense_is_refused_with_the_cause(book):
@@ -33,7 +25,7 @@ def test_a_plan_that_makes_no_sense_is_refused_with_the_cause(book):
         (plan(supersedes="older"), "supersedes", "ever registered"),
     ]
     for bad, field, reason in cases:
-        error = refusal(book.studies.register, bad)
+        error = refused(book.studies.register, bad)
         assert (error["field"], reason in error["reason"]) == (field, True), error
     assert book.studies.all() == []
 
@@ -43,10 +35,10 @@ def test_a_plan_never_changes_even_after_an_undo(book):
     again = book.studies.register(plan(changed(SIGNAL, at_least="0.300", primary=True)))
     assert (again.status, again.commit) == ("duplicate", first.commit)
     easier = plan(changed(SIGNAL, at_least=0.25))
-    assert refusal(book.studies.register, easier)["error"] == "plan_changed"
+    assert refused(book.studies.register, easier)["error"] == "plan_changed"
     book.undo(first.commit, reason="too hard", dry_run=False)
     for other in (easier, plan(amendments_allowed=5)):
-        assert refusal(book.studies.register, other)["error"] == "plan_changed"
+        assert refused(book.studies.register, other)["error"] == "plan_changed"
     assert book.studies.register(plan()).status == "registered"
     book.studies.register({**easier, "id": "eye-2", "supersedes": "eye"})
     assert book.studies.get("eye").superseded_by == ("eye-2",)
@@ -133,8 +125,8 @@ def test_a_measurement_that_cannot_be_made_is_refused_with_the_cause(book):
         ({"values": {"signal": 0.3}, "n": {"stable": 30}}, "no reported figure"),
     ]
     for arguments, reason in cases:
-        assert reason in refusal(book.studies.measure, "eye", **arguments)["reason"], arguments
-    assert refusal(book.studies.measure, "eyes", TABLE)["hint"] == "did you mean 'eye'?"
+        assert reason in refused(book.studies.measure, "eye", **arguments)["reason"], arguments
+    assert refused(book.studies.measure, "eyes", TABLE)["hint"] == "did you mean 'eye'?"
     assert len(book.studies.ladder("eye")) == 1
 
 
@@ -148,30 +140,30 @@ def test_a_retry_records_nothing_but_measuring_again_later_does(book):
     assert keyed.status == "measured"
     book.undo(keyed.commit, reason="wrong run", dry_run=False)
     assert book.studies.measure("eye", values={"signal": 0.1}, key="run-1").status == "undone"
-    assert refusal(book.studies.measure, "eye", values={"signal": 0.2}, key="run-1")["error"] == "key_reused"
+    assert refused(book.studies.measure, "eye", values={"signal": 0.2}, key="run-1")["error"] == "key_reused"
 
 
 def test_an_amendment_stays_spent_when_it_and_its_study_are_undone(book):
     registered = book.studies.register(plan())
-    assert refusal(book.studies.amend, "eye", **changed(AUDIT, code_commit="HEAD"))["field"] == "code_commit"
+    assert refused(book.studies.amend, "eye", **changed(AUDIT, code_commit="HEAD"))["field"] == "code_commit"
     assert book.studies.amend("eye", **AUDIT, dry_run=True).commit is None
     amended = book.studies.amend("eye", **AUDIT)
     assert (registered.amendments_left, amended.amendments_left) == (1, 0)
     book.undo(amended.commit, reason="try another", dry_run=False)
-    assert refusal(book.studies.amend, "eye", **AUDIT)["error"] == "no_amendments_left"
+    assert refused(book.studies.amend, "eye", **AUDIT)["error"] == "no_amendments_left"
     book.undo(registered.commit, reason="start over", dry_run=False)
     book.studies.register(plan())
-    assert refusal(book.studies.amend, "eye", **AUDIT)["error"] == "no_amendments_left"
+    assert refused(book.studies.amend, "eye", **AUDIT)["error"] == "no_amendments_left"
 
 
 def test_promoting_needs_reasons_unless_every_gate_passed(book):
     book.studies.register(plan())
-    unmeasured = refusal(book.studies.decide, "eye", "promote")
+    unmeasured = refused(book.studies.decide, "eye", "promote")
     assert [error["field"] for error in unmeasured["errors"]] == ["rationale", "positioning"]
     book.studies.measure("eye", values={"signal": 0.25})
-    assert refusal(book.studies.decide, "eye", "promote", rationale="Close")["field"] == "positioning"
+    assert refused(book.studies.decide, "eye", "promote", rationale="Close")["field"] == "positioning"
     assert (
-        refusal(book.studies.decide, "eye", "promote", **changed(REASONS, rationale=" "))["field"]
+        refused(book.studies.decide, "eye", "promote", **changed(REASONS, rationale=" "))["field"]
         == "rationale"
     )
     assert [book.studies.decide("eye", "hold").status for _ in range(2)] == ["decided", "duplicate"]
@@ -188,6 +180,6 @@ def test_debts_are_listed_until_closed(book):
     closed = book.studies.close_debt("eye", 2, resolution="None found")
     assert [(d.number, d.text) for d in book.studies.debts()] == [(1, "More seasons"), (3, "Document it")]
     assert book.studies.close_debt("eye", 2).status == "duplicate"
-    assert refusal(book.studies.close_debt, "eye", 4)["error"] == "unknown_debt"
+    assert refused(book.studies.close_debt, "eye", 4)["error"] == "unknown_debt"
     book.undo(closed.commit, reason="too soon", dry_run=False)
     assert len(book.studies.debts()) == 3

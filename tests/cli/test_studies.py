@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from tests.studies_support import SIGNAL, STABLE, changed, plan, section
-from tests.support import shared
+from tests.studies_support import SIGNAL, STABLE, plan, section
+from tests.support import changed, shared
 
 PLAN = """\
 id: eye

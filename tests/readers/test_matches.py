@@ -9,7 +9,8 @@ from ledger.readers.matches_sheet import read_columns
 from ledger.readers.source import Source
 from ledger_projections.matches.gates import unclear_pairs
 from ledger_projections.matches.league import league
-from tests.matches_support import buckets, csv_file, league_of, recording, refusal, row, sheet_of, state_of
+from tests.matches_support import buckets, csv_file, league_of, recording, row, sheet_of, state_of
+from tests.support import refusal
 
 COLUMNS = {"date": "Day", "side_a": "Home", "side_b": "Away", "score_a": "HG", "score_b": "AG"}
 

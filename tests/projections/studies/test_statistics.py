@@ -10,7 +10,8 @@ from ledger_events.studies import Figure, Gate, Statistic
 from ledger_projections.studies.figures import Sample, compute
 from ledger_projections.studies.statistics import Unmeasurable, fit, ranks, stabilization
 from ledger_projections.studies.verdicts import judge, recommend
-from tests.studies_support import SIGNAL, STABLE, changed
+from tests.studies_support import SIGNAL, STABLE
+from tests.support import changed
 
 PAIRS = st.lists(st.tuples(st.integers(-50, 50), st.integers(-50, 50)), min_size=4, max_size=30)
 

@@ -18,7 +18,8 @@ from ledger_events.studies import (
 from ledger_projections.state import State
 from ledger_projections.studies.records import studies
 from ledger_projections.studies.subject import SUBJECT
-from tests.studies_support import AUDIT, SIGNAL, changed
+from tests.studies_support import AUDIT, SIGNAL
+from tests.support import changed
 
 
 def at(number):

@@ -6,8 +6,8 @@ import pytest
 
 from ledger import Ledger
 from ledger.errors import Refused
-from tests.studies_support import AUDIT, REASONS, SIGNAL, changed, plan, section
-from tests.support import Folder
+from tests.studies_support import AUDIT, REASONS, SIGNAL, plan, section
+from tests.support import Folder, changed
 
 SUMMARY = "studies/eye.md"
 UNGUARDED = ("-c", "core.hooksPath=/dev/null")

@@ -1,4 +1,5 @@
-from tests.matches_support import PLAYERS, csv_file, recording, refusal, row
+from tests.matches_support import PLAYERS, csv_file, recording, row
+from tests.support import refusal
 
 
 def test_a_recording_is_new_unless_id_start_and_duration_match(book):

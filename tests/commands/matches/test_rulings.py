@@ -8,8 +8,8 @@ from ledger.demo.matches import generated_league
 from ledger_events import codec
 from ledger_projections.matches.league import league
 from ledger_projections.state import State
-from tests.matches_support import PLAYERS, csv_file, memo, recording, refusal, row
-from tests.support import Folder
+from tests.matches_support import PLAYERS, csv_file, memo, recording, row
+from tests.support import Folder, refusal
 
 KNOWN_ROW = row(date="5.1.26")
 
