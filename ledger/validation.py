@@ -37,6 +37,10 @@ def _problem(model: type[BaseModel], detail: ErrorDetails) -> Problem:
             choices = [str(value) for kind in _types_at(model, location) for value in _literals(kind)]
             reason = f"must be {detail.get('ctx', {}).get('expected')}"
             return Problem(reason, field, received, did_you_mean(received, choices))
+        case "tuple_type":
+            return Problem("must be a list", field, received)
+        case "too_short" if not received:
+            return Problem("may not be empty", field)
         case "model_type":
             return Problem("must be a mapping of field names to values", field, received)
     reason = detail["msg"].removeprefix("Value error, ").replace("Input should", "must", 1)

@@ -12,7 +12,8 @@ EVENT_ID_PATTERN = r"[0-9]{8}-[a-z0-9]{8}"
 
 
 def _not_a_flag(value: Any) -> Any:
-    if isinstance(value, bool):
+    # Python would read "0_1" as 1.
+    if isinstance(value, bool) or (isinstance(value, str) and "_" in value):
         raise ValueError("must be a number")
     return value
 

@@ -80,6 +80,8 @@ class Audit(Namespace):
     def show(self, id: str, *, at: str | None = None) -> Shown:
         """The story of a display id, event, batch or commit, undone or not. A unique prefix will do."""
         self._warn_if_shallow()
+        with self._engine.exclusively():
+            self._engine.warn_of_head(id)
         return self._engine.read(lambda snapshot: showing.show(snapshot, id), at)
 
     def diff(self, before: str, after: str | None = None) -> Diff:

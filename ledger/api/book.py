@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, Self, Unpack, overload
 
 from ledger.api.namespace import WriteOptions
 from ledger.commands.transaction import checked_name
-from ledger.errors import Problem, file_error, invalid
+from ledger.errors import Problem, Refused, file_error, invalid
 from ledger.handler.engine import Engine
 from ledger.store.place import locate
 from ledger_events.base import AnyEvent
@@ -123,7 +123,12 @@ class Ledger:
         if not (reason or "").strip() and not options.get("dry_run"):
             raise invalid(Problem("is required", "reason", hint="say why, for whoever audits this later"))
         with self._engine.exclusively():
-            repo = self._engine.place.repo
+            place, repo = self._engine.place, self._engine.place.repo
+            for target in filter(place.strays_from_branch, targets):
+                hint = f"count from the ledger's branch, as in `ledger undo {place.branch}`"
+                raise Refused(
+                    "ambiguous_id", Problem("HEAD is not at the ledger's tip", "target", target, hint)
+                )
             named = {target: repo.resolve(target) for target in targets}
             if repo.shallow_commits():
                 self._engine.notify(f"warning: {INCOMPLETE}")

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
 from itertools import islice
 from typing import TYPE_CHECKING, Any, Unpack
@@ -20,7 +20,7 @@ from ledger.commands.decision_requests import (
 )
 from ledger.commands.decisions import DecisionReceipt, FlagReceipt, PostponementReceipt
 from ledger.commands.submission import Item, SubmissionReceipt
-from ledger.errors import Problem, Refused, invalid
+from ledger.errors import Problem, Refused, did_you_mean, invalid
 from ledger.progress import tracked, working
 from ledger.validation import validate
 from ledger_events.decisions import EntryFlagged
@@ -33,6 +33,8 @@ if TYPE_CHECKING:
     from ledger.readers.date_column import DateOrder
     from ledger.readers.source import File
 
+_MAX_PROBLEMS = 1000
+
 
 def _items(payloads: list[tuple[Any, int | None]], file: str | None = None) -> list[Item]:
     """Each payload with its line. Refuses with the problems of them all."""
@@ -44,6 +46,10 @@ def _items(payloads: list[tuple[Any, int | None]], file: str | None = None) -> l
             items.append(Item(parse_payload(payload), file, line))
         except Refused as error:
             problems += submission.placed(error, file, line, number if len(payloads) > 1 else None)
+        if len(problems) >= _MAX_PROBLEMS and number < len(payloads):
+            raise invalid(
+                *problems, Problem(f"the payloads after number {number} were not checked", file=file)
+            )
     if problems:
         raise invalid(*problems)
     return items
@@ -149,7 +155,18 @@ class Decisions(Namespace):
     def due(self, on: date | None = None, *, agent: str | None = None, at: str | None = None) -> Due:
         """What is unverified and due by a day, which defaults to today in UTC."""
         day = on or self._engine.now().date()
-        return self._engine.read(lambda s: records.due(s.state, day, s.rules.calendar.day_of, agent), at)
+
+        def query(snapshot: Snapshot) -> Due:
+            self._warn_if_unknown(agent, snapshot.rules.vocabulary.agents)
+            return records.due(snapshot.state, day, snapshot.rules.calendar.day_of, agent)
+
+        return self._engine.read(query, at)
+
+    def _warn_if_unknown(self, name: str | None, allowed: Sequence[str] | None) -> None:
+        """Not a refusal, since older decisions may have a name that the vocabulary has lost."""
+        if name and allowed and name not in allowed:
+            hint = did_you_mean(name, allowed)
+            self._engine.notify(f"warning: {name!r} is not in the vocabulary" + (f"; {hint}" if hint else ""))
 
     def search(
         self,
@@ -181,6 +198,8 @@ class Decisions(Namespace):
             )
 
         def query(snapshot: Snapshot) -> DecisionList:
+            self._warn_if_unknown(agent, snapshot.rules.vocabulary.agents)
+            self._warn_if_unknown(decision_type, snapshot.rules.vocabulary.decision_types)
             newest = records.newest_first(snapshot.state, snapshot.rules.calendar.day_of, open, before)
             return DecisionList([*islice(filter(passes, newest), limit)][::-1])
 

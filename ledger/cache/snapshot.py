@@ -22,6 +22,7 @@ from ledger_events.codec import InvalidEvent, id_in
 from ledger_projections.history import History
 from ledger_projections.state import State
 from ledger_projections.tables import Tables
+from ledger_projections.views import render_all
 
 
 class Snapshot:
@@ -100,6 +101,11 @@ class Snapshot:
             with suppress(InvalidEvent):
                 found.append(events.decode(self.place.repo, *file))
         return found
+
+    def views(self) -> dict[str, str]:
+        # The history's fold is first, so that the state's can reuse the memory that its walk took.
+        history = self.history
+        return render_all(self.state, history)
 
     def advance(self, commit: str, added: Sequence[AnyEvent]) -> None:
         """Become the child commit that adds these events, which `state` has folded already."""

@@ -236,7 +236,8 @@ def import_decisions(book: Ledger, options: WriteOptions, file: str, **reading: 
     receipt = book.decisions.import_log(file, **reading, **options)
     what = f"{receipt.decisions} decisions and {receipt.calibrations} outcomes of {receipt.entries} entries"
     warnings = [f"warning: {one_line(warning)}" for warning in receipt.warnings]
-    return Output(receipt, lambda: [*warnings, receipt_line(receipt, what)])
+    last = "Nothing in it is new." if receipt.status == "duplicate" else receipt_line(receipt, what)
+    return Output(receipt, lambda: [*warnings, last])
 
 
 @click.command()

@@ -1,5 +1,6 @@
 """Groups whose commands are imported on demand."""
 
+import os
 from collections.abc import Mapping
 from importlib import import_module
 from typing import Any
@@ -8,6 +9,8 @@ import click
 
 from ledger.cli.catalog import EXAMPLES, IMPORTS, SECTIONS
 from ledger.errors import did_you_mean
+
+_PIPE_CLOSED = 141
 
 
 class LazyGroup(click.Group):
@@ -40,6 +43,13 @@ class LazyGroup(click.Group):
 
 class SectionedGroup(LazyGroup):
     """Lists its commands by the kind of user, with an example for each."""
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            # As after `| head`. Click would exit with 1, which here means "refused".
+            os._exit(_PIPE_CLOSED)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for title, places in SECTIONS.items():

@@ -22,7 +22,7 @@ gc.freeze()
 gc.enable()
 
 _MAX_PROBLEMS_SHOWN = 20
-_INTERRUPTED, _PIPE_CLOSED = 130, 141
+_INTERRUPTED = 130
 
 
 @click.group(
@@ -57,8 +57,6 @@ def main() -> NoReturn:
         _fail(error)
     except click.Abort:
         sys.exit(_INTERRUPTED)
-    except BrokenPipeError:
-        os._exit(_PIPE_CLOSED)
     except OSError as error:
         _fail(file_error(error))
 

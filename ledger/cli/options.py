@@ -47,7 +47,7 @@ folder_option = click.option(
 def _known_encoding(_context: click.Context, _option: click.Parameter, name: str) -> str:
     try:
         return codecs.lookup(name).name
-    except LookupError:
+    except (LookupError, ValueError):
         raise click.BadParameter(f"{name!r} is not an encoding; try utf-8, cp1252 or utf-16") from None
 
 

@@ -43,7 +43,11 @@ def undo(book: Ledger, options: WriteOptions, targets: tuple[str, ...], reason: 
             yield from _section(title, [f"{event.event_id}  {event.summary}" for event in events])
         yield from _section("Effect", [change.text for change in receipt.changes])
         size = counted(len(receipt.removed) + len(receipt.restored), "event")
-        yield "Nothing was written. Add --apply to do it." if receipt.dry_run else receipt_line(receipt, size)
+        yield (
+            "Nothing was written. It acts with --apply and no --dry-run."
+            if receipt.dry_run
+            else receipt_line(receipt, size)
+        )
 
     return Output(receipt, text)
 

@@ -13,9 +13,11 @@ from ledger_events.base import Event
 from ledger_events.decisions import DecisionRecorded
 from ledger_projections.decisions import records
 
+_REMARKS = ("evidence", "lesson")
+
 
 @dataclass(frozen=True)
-class LogEntry:
+class OldEntry:
     line: int
     decision_id: str
     decision: AppendRequest
@@ -23,12 +25,13 @@ class LogEntry:
 
 
 @dataclass(frozen=True)
-class Log:
+class OldLog:
     """`file` is the path as it was given, and `name` all that an event may store of it."""
 
     file: str
     name: str
-    entries: Sequence[LogEntry]
+    entries: Sequence[OldEntry]
+    warnings: Sequence[str]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -42,7 +45,7 @@ class LogImportReceipt(Receipt):
     warnings: list[str] = field(default_factory=list)
 
 
-def import_log(tx: Transaction, log: Log, handed_over: Sequence[str]) -> Outcome[LogImportReceipt]:
+def import_log(tx: Transaction, log: OldLog, handed_over: Sequence[str]) -> Outcome[LogImportReceipt]:
     """`handed_over` are committed files that become views with this commit."""
     if repeat := _repeat(tx, log):
         return Outcome(repeat)
@@ -64,7 +67,7 @@ def import_log(tx: Transaction, log: Log, handed_over: Sequence[str]) -> Outcome
         decisions=new,
         calibrations=len(tx.added) - new,
         batch=run.batch if tx.added else None,
-        warnings=run.warnings,
+        warnings=[*log.warnings, *run.warnings],
     )
     if not tx.added:
         return Outcome(receipt, f"make {log.name} a view")
@@ -72,12 +75,12 @@ def import_log(tx: Transaction, log: Log, handed_over: Sequence[str]) -> Outcome
     return Outcome(receipt, f"{subject} from {log.name}", body)
 
 
-def _digests(entry: LogEntry) -> tuple[str, str]:
+def _digests(entry: OldEntry) -> tuple[str, str]:
     decision = digest("import", entry.decision_id, decisions.digest_of(entry.decision))
     return decision, digest(decision, entry.calibration and decisions.digest_of(entry.calibration))
 
 
-def _repeat(tx: Transaction, log: Log) -> LogImportReceipt | None:
+def _repeat(tx: Transaction, log: OldLog) -> LogImportReceipt | None:
     """A key that made an import which was then undone must not make it again."""
     earlier = tx.history.with_key(tx.actor(), tx.key) if tx.key else []
     asked = {request for entry in log.entries for request in _digests(entry)} if earlier else set()
@@ -100,7 +103,7 @@ class _Import:
         self.batch = tx.new_batch("decisions")
         self.warnings: list[str] = []
 
-    def take(self, entry: LogEntry) -> None:
+    def take(self, entry: OldEntry) -> None:
         tx, (as_decision, as_outcome) = self._tx, _digests(entry)
         payload = decisions.as_payload(entry.decision, entry.decision_id, self._name)
         decision = self._known(entry, payload)
@@ -115,11 +118,19 @@ class _Import:
             return
         result = decisions.as_calibration(tx, entry.calibration, decision, self._name)
         if holder := records.calibration_of(tx.state, decision.id):
-            decisions.refuse_other_calibration(holder, result, entry.calibration)
+            verdict = entry.calibration.model_copy(update=dict.fromkeys(_REMARKS))
+            decisions.refuse_other_calibration(holder, result, verdict)
+            for name in _REMARKS:
+                if getattr(result, name) not in (
+                    None,
+                    getattr(holder.data, name),
+                    (decision.data.extra or {}).get(name),
+                ):
+                    self._warn(entry, f"its {name} was left out, since the outcome is recorded already")
         else:
             tx.record(result, request=as_outcome, batch=self.batch)
 
-    def _known(self, entry: LogEntry, payload: DecisionRecorded) -> Event[DecisionRecorded] | None:
+    def _known(self, entry: OldEntry, payload: DecisionRecorded) -> Event[DecisionRecorded] | None:
         namesakes = records.candidates(self._tx.state, entry.decision_id)
         for event in namesakes:
             if _compared(event.data) == _compared(payload):
@@ -138,13 +149,13 @@ class _Import:
             self._warn(entry, "another decision has this id too; both are kept and listed for review")
         return None
 
-    def _warn_of_extra(self, entry: LogEntry, held: DecisionRecorded, wanted: DecisionRecorded) -> None:
+    def _warn_of_extra(self, entry: OldEntry, held: DecisionRecorded, wanted: DecisionRecorded) -> None:
         kept = held.extra or {}
         for name, text in (wanted.extra or {}).items():
             if name not in kept or (isinstance(kept[name], str) and str(kept[name]).strip() != text):
                 self._warn(entry, f"its {name} was left out, since the decision is recorded already")
 
-    def _stays_undone(self, entry: LogEntry, request: str, what: str) -> bool:
+    def _stays_undone(self, entry: OldEntry, request: str, what: str) -> bool:
         """What was picked out of an import stays out. An import that was undone whole may be made again."""
         state, earlier = self._tx.state, self._tx.history.with_request(request)
         if any(state.event(event.id) for event in earlier):
@@ -154,5 +165,5 @@ class _Import:
             self._warn(entry, f"this {what} was imported and then undone, so it stays out")
         return picked_out
 
-    def _warn(self, entry: LogEntry, text: str) -> None:
+    def _warn(self, entry: OldEntry, text: str) -> None:
         self.warnings.append(f"line {entry.line}, {entry.decision_id}: {text}")

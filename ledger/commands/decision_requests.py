@@ -75,6 +75,11 @@ def _names_a_signal(text: str) -> str:
     return text
 
 
+def _unsigned(number: float) -> float:
+    """Minus zero is zero."""
+    return abs(number)
+
+
 def _one_word(text: str) -> str:
     if not re.fullmatch(r"\w[\w.-]{0,59}", text):
         raise ValueError("must be one word of up to 60 letters, digits, dots and hyphens")
@@ -131,11 +136,11 @@ class AppendRequest(Model):
     red_team_findings: Annotated[
         tuple[FindingRequest, ...] | None,
         BeforeValidator(
-            _absent_if_not_applicable("a list of findings"),
+            _absent_if_not_applicable("a list of findings, each in braces as in {severity: 2, ...}"),
             json_schema_input_type=list[FindingRequest] | Literal["n/a"],
         ),
     ]
-    confidence: Annotated[float, Field(ge=0, le=1), NOT_A_FLAG] = Field(
+    confidence: Annotated[float, Field(ge=0, le=1), NOT_A_FLAG, AfterValidator(_unsigned)] = Field(
         description="The chance that the outcome will be 'happened'."
     )
     will_verify_on: Annotated[str, BeforeValidator(_when)] = Field(

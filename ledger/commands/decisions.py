@@ -127,16 +127,19 @@ def find_decision(tx: Transaction, name: str) -> Event[DecisionRecorded]:
     raise Refused("not_found", Problem("there is no such decision", "decision_id", name, hint))
 
 
-def _with_key(tx: Transaction, asked: str) -> AnyEvent | None:
-    mine = (event for event in tx.with_request(asked) if (event.actor, event.key) == (tx.actor(), tx.key))
-    return next(mine, None) if tx.key else None
+def _earlier_calibration(tx: Transaction, request: CalibrateRequest, asked: str) -> AnyEvent | None:
+    """Without a key, an undone calibration may be made again, unless its decision is undone too."""
+    same = tx.with_request(asked)
+    if tx.key:
+        return next((event for event in same if (event.actor, event.key) == (tx.actor(), tx.key)), None)
+    return same[-1] if same and not records.candidates(tx.state, request.decision_id) else None
 
 
 def calibrate(
     tx: Transaction, request: CalibrateRequest, batch: str | None = None
 ) -> Outcome[DecisionReceipt]:
     asked = digest_of(request)
-    if earlier := _with_key(tx, asked):
+    if earlier := _earlier_calibration(tx, request, asked):
         return Outcome(_calibration_receipt(tx, cast(Event[DecisionCalibrated], earlier), repeated=True))
     decision = find_decision(tx, request.decision_id)
     payload = as_calibration(tx, request, decision)

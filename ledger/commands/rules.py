@@ -1,18 +1,21 @@
 """`ledger.yaml`: the rules for writing. No view reads them."""
 
 from datetime import date, timedelta
+from typing import Annotated
 
 from pydantic import Field
 
 from ledger_events.base import Model, Text
 
+Choices = Annotated[tuple[Text, ...], Field(min_length=1)]
+
 
 class Vocabulary(Model):
     """What a decision may say. An absent list allows anything. `<amount>` in a verb is a number."""
 
-    agents: tuple[Text, ...] | None = None
-    decision_types: tuple[Text, ...] | None = None
-    verbs: tuple[Text, ...] | None = None
+    agents: Choices | None = None
+    decision_types: Choices | None = None
+    verbs: Choices | None = None
     types_without_variants: tuple[Text, ...] | None = None
 
 
@@ -30,7 +33,9 @@ class Calendar(Model):
         week = int(when.removeprefix("end of week "))
         ends = {1: self.week_1_ends, **self.weeks} if self.week_1_ends else self.weeks
         known = max((number for number in ends if number <= week), default=None)
-        return None if known is None else ends[known] + timedelta(weeks=min(week - known, 9999))
+        if known is None or (date.max - ends[known]).days < 7 * (week - known):
+            return None
+        return ends[known] + timedelta(weeks=week - known)
 
 
 class Rules(Model):

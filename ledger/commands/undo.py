@@ -7,7 +7,8 @@ from ledger.commands import naming
 from ledger.commands.credentials import refuse_credentials
 from ledger.commands.transaction import Outcome, Receipt, Transaction, digest
 from ledger.errors import Problem, Refused, invalid
-from ledger_events.base import AnyEvent
+from ledger.validation import validate
+from ledger_events.base import AnyEvent, Model, Text
 from ledger_projections import differences
 from ledger_projections.lists import MAX_LISTED_IN_COMMIT, abridged
 from ledger_projections.lookup import Meaning
@@ -18,6 +19,10 @@ from ledger_projections.subject import Change
 
 # An undo makes no event, so its key is kept in its commit.
 _KEY = "Ledger-Key"
+
+
+class _Why(Model):
+    reason: Text | None
 
 
 @dataclass(frozen=True)
@@ -46,6 +51,7 @@ def undo(tx: Transaction, targets: Mapping[str, str | None], reason: str | None)
     """`targets` gives each name with the commit that git makes of it. A preview needs no reason."""
     if not targets:
         raise invalid(Problem("is required", "target"))
+    reason = validate(_Why, {"reason": reason or None}).reason
     refuse_credentials(reason, "reason")
     if earlier := _undo_with_key(tx, digest("undo", sorted(targets))):
         return Outcome(UndoReceipt(status="duplicate", commit=earlier))

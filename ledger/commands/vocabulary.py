@@ -28,4 +28,4 @@ def problems_with(request: AppendRequest, vocabulary: Vocabulary) -> Iterator[Pr
 
 def _starts_with_one_of(text: str, verbs: Sequence[str]) -> bool:
     patterns = (re.escape(verb).replace("<amount>", _AMOUNT) for verb in verbs)
-    return bool(verbs) and bool(re.match(rf"(?:{'|'.join(patterns)})(?!\w)", text))
+    return bool(re.match(rf"(?:{'|'.join(patterns)})(?!\w)", text))

@@ -84,6 +84,7 @@ class Engine:
     def resolve(self, revision: str, field: str = "at") -> str:
         with self.exclusively():
             commit = self.place.repo.resolve(revision)
+            self.warn_of_head(revision)
         if commit is None:
             missing = bool(self.place.repo.shallow_commits())
             hint = (
@@ -91,6 +92,12 @@ class Engine:
             )
             raise Unusable("unknown_revision", Problem("is not a commit here", field, revision, hint))
         return commit
+
+    def warn_of_head(self, revision: str) -> None:
+        if self.place.strays_from_branch(revision):
+            self.notify(
+                f"warning: HEAD is what is checked out here, and the ledger is on {self.place.branch}"
+            )
 
     def committed_files(self, subfolder: str) -> dict[str, bytes]:
         """The files under a folder of the ledger, at the branch's tip."""

@@ -28,12 +28,12 @@ def look(place: Place) -> Sighting:
     if acknowledged in (None, tip):
         return Sighting(tip, acknowledged)
     if tip is None:
-        reasons = [f"the ledger's branch {place.branch} is gone"]
+        hint = "`ledger restore` brings it back; if it was renamed, `git config ledger.branch NEW_NAME`"
+        problems = [Problem(f"the ledger's branch {place.branch} is gone", hint=hint)]
     else:
         from ledger.store.guard import judge
 
-        reasons = [str(breach) for breach in judge(place, acknowledged, tip)]
-    problems = [Problem(reason, hint=WAY_OUT) for reason in reasons]
+        problems = [Problem(str(breach), hint=WAY_OUT) for breach in judge(place, acknowledged, tip)]
     return Sighting(tip, acknowledged, Refused("history_damaged", *problems) if problems else None)
 
 

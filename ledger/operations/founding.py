@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ledger.errors import Busy, Problem, Refused, Unusable, did_you_mean
+from ledger.errors import Problem, Refused, Unusable, did_you_mean
 from ledger.handler.engine import Engine
 from ledger.operations.presets import PRESETS
 from ledger.outputs.tracker import ignore_patterns
@@ -77,8 +77,7 @@ def found(engine: Engine, preset: str, actor: str | None = None) -> bool:
             message = messages.compose(f"start a ledger ({preset} vocabulary)", (), [])
             tree = trees.edited(repo, repo.tree_of(tip), edits, new)
             draft = commits.draft(repo, actor, engine.now(), message)
-            if not writer.advance(tip, writer.commit(draft, tree, [tip] if tip else [], new)):
-                raise Busy("busy", Problem("the branch moved meanwhile", hint="try again"))
+            writer.advance_or_give_up(tip, writer.commit(draft, tree, [tip] if tip else [], new))
         place.pin()
         engine.refresh_views()
     return is_new

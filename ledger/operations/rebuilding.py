@@ -1,6 +1,9 @@
 """Rebuilds the views from nothing: into `tracker/`, into another folder, or only to compare."""
 
+import os
+import zlib
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -8,8 +11,8 @@ from ledger.cache.snapshot import Snapshot
 from ledger.errors import Problem, Unusable
 from ledger.handler.engine import Engine
 from ledger.outputs.tracker import trackers
+from ledger.outputs.view_folder import ViewFolder
 from ledger_projections.catalog import VIEW_NAMES
-from ledger_projections.views import render_all
 
 
 @dataclass(frozen=True)
@@ -40,26 +43,28 @@ def stale_views(folder: Path, rendered: Mapping[str, str]) -> list[str]:
 def rebuild(engine: Engine, *, check: bool, at: str | None, out: Path | None) -> Rebuilt:
     place = engine.place
     folder = out or (place.folder and place.folder / "tracker")
-    if folder is None or (at and not out and not check):
-        reason = "tracker/ always shows the branch's tip" if folder else "a bare ledger has no tracker/"
-        raise Unusable("usage", Problem(reason, "out", hint="give --out DIR"))
+    if folder is None:
+        raise Unusable("usage", Problem("a bare ledger has no tracker/", "out", hint="give --out DIR"))
+    kept = [t for t in trackers(place, engine.notify) if t.folder.resolve() == folder.resolve()]
+    if kept and at and not check:
+        problem = Problem("tracker/ always shows the branch's tip", "out", hint="give another --out DIR")
+        raise Unusable("usage", problem)
     engine.tidy()
-    if not check and not out:
+    if kept and not check:
         return _into_tracker(engine, folder)
     snapshot = Snapshot(place, engine.resolve(at) if at else place.readable_tip())
-    rendered = render_all(snapshot.state, snapshot.history)
+    rendered = snapshot.views()
     if check:
-        own = {
-            name
-            for tracker in trackers(place, engine.notify)
-            if tracker.folder == folder
-            for name in tracker.committed()
-        }
+        own = {name for tracker in kept for name in tracker.committed()}
         stale = [name for name in stale_views(folder, rendered) if name not in own]
         return Rebuilt(snapshot.commit, str(folder), sorted(rendered), stale)
-    for name, text in rendered.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(text.encode())
+    record = engine.private_dir / f"views-{zlib.crc32(os.fsencode(folder.resolve())):08x}"
+    files = ViewFolder(folder, record, engine.notify)
+    files.replace_all(rendered)
+    # In a repository that is read-only, the next rebuild takes these files for hand edits.
+    with suppress(OSError):
+        record.parent.mkdir(exist_ok=True)
+        files.save()
     return Rebuilt(snapshot.commit, str(folder), sorted(rendered))
 
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from ledger.commands.transaction import Receipt
-from ledger.errors import Busy, Problem, Refused
+from ledger.errors import Problem, Refused
 from ledger.handler import integrity
 from ledger.handler.engine import Engine
 from ledger.store import commits, events, log, messages, trees
@@ -13,8 +13,7 @@ from ledger.store.merge import joined
 from ledger.store.pack import NewObjects
 from ledger.store.writer import Writer
 from ledger_events.codec import id_in
-
-_MAX_LISTED_IN_BODY = 50
+from ledger_projections.lists import MAX_LISTED_IN_COMMIT, abridged
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -81,14 +80,13 @@ class Restoration:
         return sorted(log.first_versions(lost).keys() - log.first_versions(audited.deltas).keys())
 
     def _draft(self, subject: str, found: list[str], trailers: messages.Trailers) -> commits.Draft:
-        message = messages.compose(subject, found[:_MAX_LISTED_IN_BODY], trailers)
+        message = messages.compose(subject, abridged(found, MAX_LISTED_IN_COMMIT), trailers)
         return commits.draft(self._place.repo, self._actor, self._engine.now(), message)
 
     def _finish(self, status: str, target: str, audited: Audit, dry_run: bool) -> RestoreReceipt:
         found = list(dict.fromkeys([*self._noticed, *map(str, audited.breaches)]))
         if not found or dry_run:
             return RestoreReceipt(status=status if found else "intact", found=found, dry_run=dry_run)
-        if not self._writer.advance(self._seen.tip, target):
-            raise Busy("busy", Problem("the branch moved meanwhile", hint="try again"))
+        self._writer.advance_or_give_up(self._seen.tip, target)
         self._engine.refresh_views()
         return RestoreReceipt(status=status, commit=target, found=found)

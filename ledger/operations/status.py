@@ -7,7 +7,8 @@ from ledger.cache.snapshot import Snapshot
 from ledger.errors import Unusable
 from ledger.handler import integrity
 from ledger.handler.engine import Engine
-from ledger.outputs.tracker import SET_ASIDE, trackers
+from ledger.outputs.tracker import trackers
+from ledger.outputs.view_folder import SET_ASIDE
 from ledger.store.checkout import checkouts_of
 from ledger.store.place import RULES_FILE, Place
 from ledger.store.remote import Remote

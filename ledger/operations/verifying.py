@@ -15,7 +15,6 @@ from ledger.store.guard import Breach, judge
 from ledger.store.place import ACKNOWLEDGED, RULES_FILE, Place
 from ledger_projections.catalog import subjects_of
 from ledger_projections.recipes import INCOMPLETE
-from ledger_projections.views import render_all
 
 # Short, since a `pre-push` hook may run this while `ledger sync` holds the lock.
 _VIEWS_WAIT_SECONDS = 10
@@ -140,7 +139,7 @@ def _views(engine: Engine, snapshot: Snapshot) -> list[Fault]:
     with engine.writer(_VIEWS_WAIT_SECONDS):
         tip = engine.place.readable_tip()
         current = snapshot if tip == snapshot.commit else Snapshot(engine.place, tip)
-        rendered = render_all(current.state, current.history)
+        rendered = current.views()
         for tracker in trackers(engine.place, engine.notify):
             if not tracker.was_written:
                 continue

@@ -1,4 +1,4 @@
-"""What was last written to a work tree's `tracker/`, by which a hand edit is told from a stale view."""
+"""What was last written to a folder of views, by which a hand edit is told from a stale view."""
 
 import json
 import os
@@ -7,10 +7,6 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
-
-from ledger.store.checkout import Checkout
-
-NAME = "ledger-views"
 
 
 def _stamp(stat: os.stat_result) -> list[int]:
@@ -26,16 +22,16 @@ class Manifest:
     files: dict[str, list[int]] = field(default_factory=dict)
 
     @classmethod
-    def load(cls, checkout: Checkout) -> "Manifest":
+    def load(cls, record: Path) -> "Manifest":
         with suppress(OSError, ValueError, TypeError):
-            commit, rest = (checkout.git_dir / NAME).read_text().split("\n", 1)
+            commit, rest = record.read_text().split("\n", 1)
             return cls(commit, **json.loads(rest))
         return cls()
 
-    def save(self, checkout: Checkout) -> None:
+    def save(self, record: Path) -> None:
         # The hooks read the first line. A torn file only costs a full render, so it is written in place.
         text = f"{self.commit}\n{json.dumps({'basis': self.basis, 'files': self.files})}"
-        with open(os.open(checkout.git_dir / NAME, os.O_WRONLY | os.O_CREAT, 0o666), "w") as file:
+        with open(os.open(record, os.O_WRONLY | os.O_CREAT, 0o666), "w") as file:
             file.write(text)
             file.truncate()
 

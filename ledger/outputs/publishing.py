@@ -6,7 +6,7 @@ from urllib.parse import quote
 
 import pygit2
 
-from ledger.errors import Busy, Problem, Refused, invalid
+from ledger.errors import Problem, Refused, invalid
 from ledger.store import commits, messages, trees
 from ledger.store.pack import NewObjects
 from ledger.store.place import Place
@@ -107,6 +107,5 @@ class Publication:
             commit = parents[0]
         if commit != local:
             (repo.common_dir / self._ref).parent.mkdir(parents=True, exist_ok=True)
-            if not writer.advance(local, commit, ref=self._ref):
-                raise Busy("busy", Problem(f"the branch {self._branch} moved meanwhile", hint="try again"))
+            writer.advance_or_give_up(local, commit, ref=self._ref)
         return is_new, commit

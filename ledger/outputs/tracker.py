@@ -1,25 +1,21 @@
-"""Keeps a work tree's `tracker/` equal to the views, and never loses a hand edit."""
+"""Keeps a work tree's `tracker/` equal to the views: by patches where it can, else from nothing."""
 
 import os
 import re
-import zlib
 from collections.abc import Callable, Mapping
-from contextlib import suppress
-from pathlib import Path
 from typing import Any
 
 from ledger.cache.database import code_version
 from ledger.cache.snapshot import Snapshot
-from ledger.outputs.manifest import Manifest
+from ledger.outputs.view_folder import SET_ASIDE, ViewFolder
 from ledger.store import trees
-from ledger.store.checkout import Checkout, checkouts, scratch_path
+from ledger.store.checkout import Checkout, checkouts
 from ledger.store.place import Place
 from ledger_events.base import AnyEvent
 from ledger_projections import views
 from ledger_projections.catalog import VIEW_NAMES
-from ledger_projections.subject import Patch
 
-SET_ASIDE = "set-aside"
+_RECORD = "ledger-views"
 
 
 def trackers(place: Place, notify: Callable[[str], None]) -> list["Tracker"]:
@@ -37,8 +33,9 @@ def ignore_patterns(place: Place, commit: str | None) -> list[str]:
 class Tracker:
     def __init__(self, place: Place, checkout: Checkout, notify: Callable[[str], None]) -> None:
         self.folder = checkout.root / place.prefix / "tracker"
-        self._place, self._checkout, self._notify = place, checkout, notify
-        self._manifest = Manifest.load(checkout)
+        self._place, self._checkout = place, checkout
+        self._files = ViewFolder(self.folder, checkout.git_dir / _RECORD, notify)
+        self._manifest = self._files.manifest
 
     @property
     def was_written(self) -> bool:
@@ -50,7 +47,7 @@ class Tracker:
     def edited(self) -> list[str]:
         """The views that someone has changed since they were written."""
         present = (name for name in self._manifest.files if (self.folder / name).exists())
-        return sorted({name for name in present if not self._untouched(name)} - self.committed())
+        return sorted({name for name in present if not self._files.is_untouched(name)} - self.committed())
 
     def committed(self) -> set[str]:
         """A file that the project has committed under `tracker/` is its own, and is left alone."""
@@ -59,23 +56,20 @@ class Tracker:
         tree = trees.subtree(repo, repo.tree_of(commit), f"{self._place.prefix}tracker")
         return {name for name, _ in trees.files(repo, tree)}
 
-    def _untouched(self, name: str) -> bool:
-        return self._manifest.is_untouched(name, self.folder / name)
-
     def refresh(self, snapshot: Snapshot, *, from_nothing: bool = False) -> None:
         """The caller holds the writers' lock."""
         basis, committed = self._basis(snapshot), self.committed()
         basis["left_alone"] = sorted(committed)
         added = None if from_nothing else self._added_since(snapshot, basis)
-        if added is None or not all(map(self._untouched, self._manifest.files)):
+        if added is None or not all(map(self._files.is_untouched, self._manifest.files)):
             self._ignore_views(snapshot.commit)
-            self._replace_all(views.render_all(snapshot.state, snapshot.history), committed)
+            self._files.replace_all(snapshot.views(), committed)
         else:
             for name, change in views.revise(snapshot.state, snapshot.history, added).items():
                 if name not in committed:
-                    self._change(name, change)
+                    self._files.change(name, change)
         self._manifest.commit, self._manifest.basis = snapshot.commit, basis
-        self._manifest.save(self._checkout)
+        self._files.save()
 
     def _basis(self, snapshot: Snapshot) -> dict[str, Any]:
         history = snapshot.history
@@ -104,71 +98,6 @@ class Tracker:
         if ids and int(ids[0][:8]) <= then["highest"]:
             return None
         return [event for event in map(snapshot.state.event, ids) if event]
-
-    def _replace_all(self, rendered: Mapping[str, str], committed: set[str]) -> None:
-        for name in sorted(self._manifest.files.keys() - rendered.keys() | committed):
-            if name not in committed:
-                self._set_aside_if_edited(name, b"")
-                (self.folder / name).unlink(missing_ok=True)
-                with suppress(OSError):
-                    (self.folder / name).parent.rmdir()
-            self._manifest.files.pop(name, None)
-        for name, text in rendered.items():
-            if name not in committed:
-                self._write(name, text.encode())
-
-    def _change(self, name: str, change: str | Patch) -> None:
-        file = self.folder / name
-        if isinstance(change, str):
-            self._write(name, change.encode())
-        elif change.replace:
-            content = file.read_bytes()
-            for old, new in change.replace:
-                content = content.replace(old.encode(), new.encode(), 1)
-            self._write(name, content + change.append.encode())
-        elif change.append:
-            with open(file, "ab") as stream:
-                stream.write(change.append.encode())
-            self._manifest.note(name, file, zlib.crc32(change.append.encode(), self._manifest.checksum(name)))
-
-    def _write(self, name: str, content: bytes) -> None:
-        file, checksum = self.folder / name, zlib.crc32(content)
-        if (
-            self._untouched(name)
-            and self._manifest.checksum(name) == checksum
-            and file.read_bytes() == content
-        ):
-            self._manifest.note(name, file, checksum)
-            return
-        self._set_aside_if_edited(name, content)
-        file.parent.mkdir(parents=True, exist_ok=True)
-        # Whoever is reading the view sees the old one or the new one, never half of each.
-        scratch = scratch_path(self._checkout.git_dir if self._shares_a_disk() else file.parent)
-        try:
-            scratch.write_bytes(content)
-            os.replace(scratch, file)
-        finally:
-            scratch.unlink(missing_ok=True)
-        self._manifest.note(name, file, checksum)
-
-    def _shares_a_disk(self) -> bool:
-        return self._checkout.git_dir.stat().st_dev == self.folder.stat().st_dev
-
-    def _set_aside_if_edited(self, name: str, wanted: bytes) -> None:
-        file = self.folder / name
-        if self._untouched(name) or not file.is_file():
-            return
-        found = file.read_bytes()
-        # A file that the new view merely continues has nothing to lose.
-        if wanted.startswith(found):
-            return
-        kept = self.folder / SET_ASIDE / Path(name).with_suffix(f".{zlib.crc32(found):08x}{file.suffix}")
-        kept.parent.mkdir(parents=True, exist_ok=True)
-        os.replace(file, kept)
-        self._notify(
-            f"warning: tracker/{name} was edited by hand, and views are rebuilt from events. Your version is "
-            f"set aside as {kept}; `ledger flag FILE` puts a stray entry on the record."
-        )
 
     def _ignore_views(self, commit: str) -> None:
         """The clone's own exclude file also covers branches that lack the ledger's `.gitignore`."""

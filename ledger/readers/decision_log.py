@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from ledger.commands.decision_import import Log, LogEntry
+from ledger.commands.decision_import import OldEntry, OldLog
 from ledger.commands.decision_requests import NOT_APPLICABLE, AppendRequest, CalibrateRequest
 from ledger.errors import Problem, Refused, did_you_mean, invalid
 from ledger.readers.cells import Column, is_missing
@@ -25,17 +25,19 @@ _PARTS = {
     "red_team_findings": ("severity", "likelihood", "score", "note", "mitigation"),
 }
 _NOT_YET = ("pending", "tbd", "open", "?")
+_AFTER_A_PART = r'(?:^|[,;]\s?|(?<=["”.\d])\s)'
 _QUOTED = r"""["“„”](?:\\.|[^"“”\\])*["”“]"""
 
 
-def read_log(source: Source, date_order: DateOrder | None = None) -> Log:
+def read_log(source: Source, date_order: DateOrder | None = None) -> OldLog:
     """Refuses with every entry that cannot be read. Prose between the entries is passed over."""
-    found = [entry for entry in read_entries(source, _KNOWN, _PARTS) if _is_decision(entry)]
+    sections = read_entries(source, _KNOWN, _PARTS)
+    found = [entry for entry in sections if _is_decision(entry)]
     if not found:
         hint = "an entry starts with a heading such as '### 2026-05-04T08:10:00Z | lineup | coach'"
         raise refusal(source.name, "holds no decision", hint=hint)
     _spell_dates(source.name, found, date_order)
-    entries: list[LogEntry] = []
+    entries: list[OldEntry] = []
     problems: list[Problem] = []
     for entry in found:
         try:
@@ -44,7 +46,15 @@ def read_log(source: Source, date_order: DateOrder | None = None) -> Log:
             problems += (_placed(problem, source.name, entry) for problem in error.problems)
     if problems:
         raise invalid(*problems)
-    return Log(source.name, source.basename, entries)
+    prose = (s for s in sections if s.fields and s.line > found[0].line and not _is_decision(s))
+    warnings = [f"line {s.fields[0].line}: this text is in no entry, and was left out" for s in prose]
+    warnings += (
+        f"line {entry.line}, {entry.decision_id}: it stays open, since its {name} is not named `outcome`"
+        for entry in entries
+        for name in entry.decision.extra or ()
+        if not entry.calibration and re.search("result|verdict|verified|actual", name.lower())
+    )
+    return OldLog(source.name, source.basename, entries, warnings)
 
 
 def _is_decision(entry: Entry) -> bool:
@@ -66,7 +76,7 @@ def _spell_dates(file: str, entries: list[Entry], order: DateOrder | None) -> No
         field.text = str(day) if day and not field.items else field.text
 
 
-def _entry(entry: Entry) -> LogEntry:
+def _entry(entry: Entry) -> OldEntry:
     fields = _by_key(entry)
     name = _decision_id(fields.pop("decision_id", None))
     result = {key: _text(field) for key in _OUTCOME if (field := fields.pop(key, None))}
@@ -83,19 +93,20 @@ def _entry(entry: Entry) -> LogEntry:
     calibration = validate(CalibrateRequest, {"decision_id": name, **result}) if result else None
     if calibration and calibration.outcome_recorded_on is None:
         raise invalid(Problem("is required once there is an outcome", "outcome_recorded_on"))
-    return LogEntry(entry.line, name, decision, calibration)
+    return OldEntry(entry.line, name, decision, calibration)
 
 
 def _by_key(entry: Entry) -> dict[str, Field]:
     fields: dict[str, Field] = {}
     for field in entry.fields:
-        if field.key not in fields:
-            fields[field.key] = replace(field)
+        key = field.key if field.key in (*_KNOWN, *_REMARKS) else field.name
+        if key not in fields:
+            fields[key] = replace(field)
         elif field.key in _KNOWN:
             hint = "keep one, or give the next entry a heading of its own"
             raise invalid(Problem("is given twice", field.key, hint=hint, line=field.line))
         else:
-            fields[field.key].text += f"<br>{'<br>- '.join([field.text, *field.items])}"
+            fields[key].text += f"<br>{'<br>'.join([field.text, *field.items])}"
     return fields
 
 
@@ -103,7 +114,7 @@ def _refuse_misspelt(fields: dict[str, Field], absent: set[str]) -> None:
     """Kept as an unknown field, `outcom` would leave a verified decision open."""
     for key, field in fields.items():
         near = [known for known in absent if abs(len(known) - len(key)) <= 2]
-        if key not in _KNOWN and (hint := did_you_mean(key, near)):
+        if key not in _KNOWN and (hint := did_you_mean(field.key, near)):
             raise invalid(Problem("is not a known field", field.name, hint=hint, line=field.line))
 
 
@@ -132,7 +143,7 @@ def _decision_id(field: Field | None) -> str:
 
 
 def _text(field: Field) -> str:
-    return unescaped("<br>- ".join([field.text, *field.items]))
+    return unescaped("<br>".join([field.text, *field.items]))
 
 
 def _value(field: Field) -> Any:
@@ -143,7 +154,8 @@ def _value(field: Field) -> Any:
         return text
     if text and is_missing(text):
         return NOT_APPLICABLE
-    pairs = [pair for item in (field.text, *field.items) for pair in _pairs(item, field.key)]
+    items = (item.partition(" ")[2] for item in field.items)
+    pairs = [pair for item in (field.text, *items) for pair in _pairs(item, field.key)]
     groups: list[dict[str, str]] = [{}]
     for name, value in pairs:
         if name in groups[-1]:
@@ -157,7 +169,7 @@ def _value(field: Field) -> Any:
 def _pairs(markdown: str, key: str) -> list[tuple[str, str]]:
     """The parts of `advocate -> "..."` or `severity: 2, note: "..."`. Nothing in quotes starts one."""
     start = rf"[*_]*({'|'.join(_PARTS[key])})[*_]*\s*(?:-+\\?>|=>|[→⇒:=—–]|- )[*_]*\s*"
-    before, *rest = re.split(rf"(?i)(?:^|[\s,;]\s?){start}({_QUOTED})?", markdown)
+    before, *rest = re.split(rf"(?i){_AFTER_A_PART}{start}({_QUOTED})?", markdown)
     if before.strip():
         raise invalid(Problem(f"must give {', '.join(_PARTS[key])}", key, unescaped(markdown)))
     return [

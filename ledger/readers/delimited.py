@@ -9,8 +9,9 @@ from itertools import islice
 
 from ledger.readers.cells import MAX_COLUMNS, MAX_ROWS, Line
 from ledger.readers.headers import HEADER_SEARCH_ROWS, Header, Wanted
-from ledger.readers.source import refusal
+from ledger.readers.source import refusal, refuse_long_lines
 
+MAX_LINE_CHARS = 2**20
 _SEPARATORS = ",;\t|"
 _ONE_COLUMN = "\0"  # Decoded text never holds it.
 _HEADER_SEARCH_CHARS = 2**18
@@ -23,6 +24,7 @@ def read_delimited(text: str, name: str, wanted: Wanted) -> tuple[Header, Iterat
         text = text[declared.end() :]  # Excel shows no row for it.
     if max(text.count("\n"), text.count("\r")) > MAX_ROWS:
         raise refusal(name, f"has more than {MAX_ROWS:,} lines", hint="split it into smaller files")
+    refuse_long_lines(name, text, MAX_LINE_CHARS)
     text = unicodedata.normalize("NFC", text)
     headers = {
         separator: header

@@ -6,23 +6,25 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 
-from ledger.readers.source import Source, refusal
+from ledger.readers.source import Source, refusal, refuse_long_lines
 from ledger.readers.values import clean_text
 
 MAX_LINE_CHARS = 100_000
 _MAX_NESTING = 20
+_TOO_DEEP = f"is nested more than {_MAX_NESTING} levels deep"
 _NOTES = "notes"
 
 _BOLD_NAME = re.compile(r"(\*\*|__)([^*]{1,100}?)\s*(?::\s*\1|\1\s*:)\s*(.*)")
 _PLAIN_NAME = re.compile(r"`?(\w[\w \\-]{0,80}?)`?\s*:(?:\s+(.*)|$)")
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])|<br ?/?>")
-_DEEP = re.compile(rf"^(?:[ \t]*(?:>|[-*+][ \t]|\d+[.)][ \t])){{{_MAX_NESTING}}}", re.MULTILINE)
+_DEEP = re.compile(rf"^(?:[ \t\xa0]*(?:>|(?:[-*+]|\d+[.)])[ \t\xa0])){{{_MAX_NESTING}}}", re.MULTILINE)
 
 
 @dataclass
 class Field:
-    """`text` and `items` are markdown, with wrapped lines joined. `items` are those of a nested list."""
+    """Markdown, with wrapped lines joined. `items` are a nested list, markers and all."""
 
     name: str
     line: int
@@ -56,6 +58,12 @@ class _Line(NamedTuple):
     text: str
     number: int
     depth: int = 0
+    marker: str = ""
+    """What a heading or an item starts with."""
+
+    @property
+    def typed(self) -> str:
+        return f"{self.marker} {self.text}" if self.kind == "item" else self.text
 
 
 def unescaped(markdown: str) -> str:
@@ -67,14 +75,17 @@ def field_key(name: str) -> str:
 
 
 def read_entries(source: Source, known: Collection[str], parts: Mapping[str, Collection[str]]) -> list[Entry]:
-    """Each heading or rule starts an entry.
+    """Each rule starts an entry, as does each heading that is not one of an entry's own.
 
     However it is indented or marked, a `known` name is a field, and one of a field's `parts` is not.
     """
-    entries = [Entry(None, 1)]
+    entries, level = [Entry(None, 1)], ""
     for line in _lines(source):
-        if line.kind in ("heading", "rule"):
+        if line.kind == "rule" or (
+            line.kind == "heading" and not _is_within(line, entries[-1], level, known)
+        ):
             entries.append(Entry(unescaped(line.text) or None, line.number))
+            level = line.marker
             continue
         fields, named = entries[-1].fields, _field(line, known)
         if named and not (fields and named.key in parts.get(fields[-1].key, ())):
@@ -82,6 +93,11 @@ def read_entries(source: Source, known: Collection[str], parts: Mapping[str, Col
         else:
             _add_text(fields, line)
     return entries
+
+
+def _is_within(heading: _Line, entry: Entry, level: str, known: Collection[str]) -> bool:
+    is_lower = len(heading.marker) > len(level) and "|" not in heading.text
+    return is_lower and ("|" in (entry.heading or "") or any(field.key in known for field in entry.fields))
 
 
 def _field(line: _Line, known: Collection[str]) -> Field | None:
@@ -99,41 +115,46 @@ def _add_text(fields: list[Field], line: _Line) -> None:
     if fields and line.kind == "wrapped":
         fields[-1].continue_with(line.text)
     elif fields and line.kind == "item" and (line.depth > 1 or not fields[-1].text):
-        fields[-1].items.append(line.text)
+        fields[-1].items.append(line.typed)
     elif fields and (fields[-1].name == _NOTES or (line.depth and line.kind != "item")):
-        fields[-1].text += f"<br>{line.text}"
+        fields[-1].text += f"<br>{line.typed}"
     else:
-        fields.append(Field(_NOTES, line.number, line.text))
+        fields.append(Field(_NOTES, line.number, line.typed))
 
 
 def _lines(source: Source) -> Iterator[_Line]:
+    text = source.text()
+    refuse_long_lines(source.name, text, MAX_LINE_CHARS)
+    if deep := _DEEP.search(text):
+        raise refusal(source.name, _TOO_DEEP, text.count("\n", 0, deep.start()) + 1)
     # Text pasted from a web page has no-break spaces where markdown needs plain ones.
-    text = clean_text(source.text()).replace("\xa0", " ")
-    _check_limits(source.name, text)
+    text = clean_text(text).replace("\xa0", " ")
     # Without these rules, a `---` right under a field, or an indented field, would change its meaning.
     parser = MarkdownIt("commonmark", {"maxNesting": 10**6}).disable(["lheading", "code", "reference"])
     parser.disable(["inline", "html_block"])
-    depth, opened = 0, ""
+    depth, opened = 0, Token("", "", 0)
     for token in parser.parse(_without_comments(text)):
         first = token.map[0] + 1 if token.map else 0
         depth += {"list_item_open": 1, "list_item_close": -1}.get(token.type, 0)
         if depth > _MAX_NESTING:
-            raise refusal(source.name, f"is nested more than {_MAX_NESTING} levels deep", first)
+            raise refusal(source.name, _TOO_DEEP, first)
         if token.type == "hr":
             yield _Line("rule", "", first)
         elif token.type == "fence":
             yield _code(source.name, token.content, first, depth, closed=_is_closed(token.map, token.content))
         elif token.type == "inline":
             yield from _paragraph(token.content, first, depth, opened)
-        opened = opened if token.type == "paragraph_open" else token.type
+        opened = opened if token.type == "paragraph_open" else token
 
 
-def _paragraph(content: str, first: int, depth: int, opened: str) -> Iterator[_Line]:
+def _paragraph(content: str, first: int, depth: int, opened: Token) -> Iterator[_Line]:
     head, *rest = (line.strip() for line in content.split("\n"))
-    if opened == "heading_open":
-        yield _Line("heading", head, first)
+    if opened.type == "heading_open":
+        yield _Line("heading", head, first, marker=opened.markup)
+    elif opened.type == "list_item_open":
+        yield _Line("item", head, first, depth, opened.info + opened.markup)
     else:
-        yield _Line("item" if opened == "list_item_open" else "paragraph", head, first, depth)
+        yield _Line("paragraph", head, first, depth)
     yield from (_Line("wrapped", line, first + n, depth) for n, line in enumerate(rest, 1))
 
 
@@ -154,11 +175,3 @@ def _without_comments(text: str) -> str:
     for comment, closed, after in (part.partition("-->") for part in parts):
         kept.append("\n" * comment.count("\n") + after if closed else f"<!--{comment}")
     return "".join(kept)
-
-
-def _check_limits(name: str, text: str) -> None:
-    for number, line in enumerate(text.splitlines(), 1):
-        if len(line) > MAX_LINE_CHARS:
-            raise refusal(name, f"has a line of more than {MAX_LINE_CHARS} characters", number)
-        if _DEEP.match(line):
-            raise refusal(name, f"is nested more than {_MAX_NESTING} levels deep", number)

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import sys
 from dataclasses import dataclass, field
 
@@ -71,6 +72,12 @@ def load_source(file: File, encoding: str = "utf-8") -> Source:
 def refusal(name: str, reason: str, line: int | None = None, hint: str | None = None) -> Refused:
     """The refusal of a file, for a fault that lies in no single field."""
     return invalid(Problem(reason, hint=hint, file=name, line=line))
+
+
+def refuse_long_lines(name: str, text: str, limit: int) -> None:
+    if found := re.search(rf"(?:\A|[\r\n])[^\r\n]{{{limit + 1}}}", text):
+        line = text.count("\n", 0, found.start() + 1) + 1
+        raise refusal(name, f"has a line of more than {limit:,} characters", line)
 
 
 def _first_bytes(name: str, count: int) -> bytes:

@@ -1,5 +1,6 @@
 """Builds plain values from the YAML parser's events, so that no constructor guesses a type."""
 
+import re
 from collections.abc import Iterator
 from copy import deepcopy
 from dataclasses import replace
@@ -27,6 +28,7 @@ MAX_ALIASED_VALUES = 100_000
 _CHARS_PER_VALUE = 100
 
 _QUOTE_IT = "put text in quotes if it holds ': ' or starts with a symbol"
+_TIGHT_COMMENT = re.compile(r"(?:[ \t]+#|:[ \t]+#(?=\d))([^\s#]).*")
 _WORDS = {
     **dict.fromkeys(["true", "True", "TRUE"], True),
     **dict.fromkeys(["false", "False", "FALSE"], False),
@@ -42,7 +44,7 @@ def parse_yaml_stream(text: str, name: str, *, flatten: bool) -> list[Document]:
     if len(text) > MAX_YAML_CHARS:
         reason = f"is larger than {MAX_YAML_CHARS >> 20} MiB, the limit for YAML"
         raise refusal(name, reason, hint="split it, or use JSON Lines")
-    builder = _Builder(YAML(typ="safe", pure=True).parse(text))
+    builder = _Builder(text)
     try:
         return list(builder.documents(flatten))
     except BadValue as bad:
@@ -66,8 +68,9 @@ def _syntax_problem(error: MarkedYAMLError) -> Problem:
 
 
 class _Builder:
-    def __init__(self, stream: Iterator[Any]) -> None:
-        self.stream = stream
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self.stream: Iterator[Any] = YAML(typ="safe", pure=True).parse(text)
         self.line = 1
         self.anchors: dict[str, Any] = {}
         self.aliased_values = 0
@@ -100,6 +103,7 @@ class _Builder:
             return self._alias(event.anchor, depth)
         if isinstance(event, events.ScalarEvent):
             value = _scalar(event)
+            self._refuse_cut_text(event, value)
         elif depth >= MAX_DEPTH:
             raise BadValue(TOO_DEEP)
         elif isinstance(event, events.SequenceStartEvent):
@@ -109,6 +113,13 @@ class _Builder:
         if event.anchor:
             self.anchors[event.anchor] = value
         return value
+
+    def _refuse_cut_text(self, event: Any, value: Any) -> None:
+        """YAML reads `START the #3 hitter` as `START the`."""
+        cut = not event.style and _TIGHT_COMMENT.match(self.text, event.end_mark.index)
+        if cut and isinstance(value, str | None) and (cut[1].isdigit() or " " in event.value):
+            hint = "put the text in quotes; to make it a comment, put a space after the #"
+            raise BadValue(Problem("has text that YAML would cut off at #", None, event.value + cut[0], hint))
 
     def _mapping(self, depth: int) -> dict[str, Any]:
         mapping: dict[str, Any] = {}

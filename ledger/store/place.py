@@ -51,6 +51,11 @@ class Place:
             raise _no_ledger(self.repo.home)
         return found
 
+    def strays_from_branch(self, revision: str) -> bool:
+        """Whether a revision counts from HEAD, while HEAD is not at the ledger's tip."""
+        from_head = re.match(r"(HEAD|@)($|[~^@])", revision)
+        return bool(from_head) and self.tip() not in (None, self.repo.target("HEAD"))
+
     def events_tree(self, commit: str | None) -> str | None:
         return trees.subtree(self.repo, self.repo.tree_of(commit), self.events)
 

@@ -119,6 +119,10 @@ class Writer:
         hint = "try again; if no git command is running, one has crashed: remove that file"
         raise Busy("busy", Problem(f"git is holding {held}", hint=hint))
 
+    def advance_or_give_up(self, old: str | None, new: str, *, ref: str | None = None) -> None:
+        if not self.advance(old, new, ref=ref):
+            raise Busy("busy", Problem("the branch moved meanwhile", hint="try again"))
+
     def _try_advance(self, ref: str, old: str | None, new: str, spare: bool, *, patient: bool) -> bool:
         repo = self._repo
         following = checkouts_of(repo, ref)

@@ -2,7 +2,6 @@
 
 import json
 import subprocess
-import time
 
 import psutil
 import pytest
@@ -19,6 +18,7 @@ from tests.analyses_support import (
     run_own,
     step_of,
 )
+from tests.store_support import wait_until
 from tests.support import BIN, run
 
 TOKEN = "ghp_" + "a1" * 18
@@ -28,13 +28,6 @@ def hang(file):
     """Leaves an orphan in its group, and a child in a group of its own."""
     script = '(sleep 300 & echo $! >> "$0"); timeout 300 sleep 300 & echo $! $$ >> "$0"; wait'
     return ["sh", "-c", script, str(file)]
-
-
-def wait_until(is_so):
-    deadline = time.monotonic() + 20
-    while not is_so():
-        assert time.monotonic() < deadline
-        time.sleep(0.02)
 
 
 def all_are_dead(file):

@@ -72,6 +72,12 @@ def test_an_entry_that_was_undone_alone_stays_out_but_a_whole_import_can_be_made
     assert take(book, logs[0]).decisions == 2
 
 
+def test_a_ledgers_own_log_imports_back_as_nothing_new(book, here):
+    book.submit([decision(extra={"evidence": "early", "a_b": 1, "A b": [2]}), calibration(lesson="Late.")])
+    receipt = take(book, here.view("decisions-log.md"))
+    assert (receipt.status, receipt.warnings) == ("duplicate", [])
+
+
 def test_history_outside_the_vocabulary_is_kept_with_a_warning(book, logs):
     receipt = take(book, logs[0].replace("SIT the", "Bench the"))
     assert receipt.decisions == 2

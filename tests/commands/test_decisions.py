@@ -34,6 +34,7 @@ def unchanged(tmp_path_factory):
         (decision(red_team_findings=[{**FINDING, "score": 5}]), "red_team_findings.0.score", "which is 6"),
         (decision(red_team_findings=[{**FINDING, "severity": 6}]), "red_team_findings.0.severity", "5"),
         (decision(confidence=85), "confidence", "1"),
+        (decision(confidence="0_1"), "confidence", "number"),
         (decision(confidence=True), "confidence", "number"),
         (decision(confidence=float("nan")), "confidence", "finite"),
         (decision(confidence=None, confidense=0.5), "confidense", "'confidence'"),
@@ -95,6 +96,33 @@ def test_a_retry_gets_the_first_reply_and_the_rest_of_its_list_is_committed(book
     again, new = book.submit([same, decision(confidence=0.9)]).results
     assert vars(again) == {**vars(first), "status": "duplicate"}
     assert (new.status, new.commit != first.commit) == ("appended", True)
+
+
+def test_an_undone_list_sent_again_is_undone_and_the_rest_is_committed(book):
+    book.undo(book.submit([decision(), calibration()]).batch, reason="a trial")
+    results = book.submit([decision(), calibration(), decision(confidence=-0.0)]).results
+    assert [result.status for result in results] == ["undone", "undone", "appended"]
+    assert "**confidence:** 0.00" in Folder(book.path).view("decisions-log.md")
+
+
+def test_checking_stops_after_a_thousand_problems(unchanged):
+    problems = refused(unchanged.submit, [{}] * 5000)["errors"]
+    assert len(problems) < 1020 and "not checked" in problems[-1]["reason"]
+
+
+def test_a_misspelt_filter_is_warned_of(unchanged):
+    warnings = []
+    with Ledger.open(unchanged.path, notify=warnings.append) as book:
+        assert book.decisions.due(agent="coch").decisions == []
+        assert book.decisions.search(decision_type="linup").decisions == []
+    assert [warning.rpartition(" ")[2] for warning in warnings] == ["'coach'?", "'lineup'?"]
+
+
+@pytest.mark.parametrize(("agents", "reason"), [("coach", "must be a list"), ("[]", "may not be empty")])
+def test_a_broken_vocabulary_is_named(book, agents, reason):
+    (book.path / "ledger.yaml").write_text(f"format: 1\nvocabulary: {{agents: {agents}}}")
+    error = refused(book.submit, decision())
+    assert (error["file"], error["field"], error["reason"]) == ("ledger.yaml", "vocabulary.agents", reason)
 
 
 def test_a_key_is_per_actor_and_for_one_content(book):
@@ -160,6 +188,8 @@ def test_weeks_are_listed_apart_until_a_calendar_places_them(book):
         rules.write("calendar: {week_1_ends: 2026-04-26, season_ends: 2026-09-27}\n")
     assert due(date(2026, 5, 5)) == [["end of week 2", "2026-05-05"], []]
     assert book.decisions.due(date(2027, 1, 1), agent="coach").decisions == []
+    (book.path / "ledger.yaml").write_text("format: 1\ncalendar: {week_1_ends: 9999-12-30}")
+    assert due(date(2026, 5, 5)) == [whens[:1], whens[2:]]
 
 
 def test_postponing_moves_the_due_date_and_leaves_the_log(book, here):

@@ -69,6 +69,21 @@ def test_a_name_that_means_nothing_or_two_things_is_refused(book):
         assert refusal.value.code == code
 
 
+def test_head_is_no_target_while_another_branch_is_checked_out(book, here):
+    book.submit(decision())
+    here.git("switch", "--quiet", "--create", "feature")
+    book.submit(decision(confidence=0.5))
+    assert "ledger undo main" in here.json("undo", "HEAD", "--reason", "oops", "--apply", expect=1)["hint"]
+    assert "the ledger is on main" in here.ledger("decisions", "--at", "HEAD").stderr
+    assert "lineup-02" in book.undo("main", reason="oops").removed[0].summary
+
+
+def test_a_reason_must_be_text(book):
+    book.submit(decision())
+    with pytest.raises(Refused, match="reason"):
+        book.undo(FIRST, reason="caf\udce9")
+
+
 def test_the_recipe_runs_as_written_for_a_whole_and_a_partly_undone_batch(book, here):
     def follow_recipe():
         [command] = re.findall(r"```sh\n(.*)\n", here.view("undo-recipes.md"))

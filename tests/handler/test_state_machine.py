@@ -81,6 +81,9 @@ class Machine(RuleBasedStateMachine):
         event_id = pick(self.decisions, number)
         payload = calibration(self.decisions[event_id][0], outcome=outcome, variant_that_was_right="neither")
         held = self.outcome_of(event_id)
+        if event_id not in self.standing and (event_id, outcome) in self.outcomes.values():
+            assert self.book.submit(payload).status in ("duplicate", "undone")
+            return
         if event_id not in self.standing or held not in (None, outcome):
             with pytest.raises(Refused):
                 self.book.submit(payload)

@@ -89,3 +89,18 @@ def test_rebuild_renders_an_earlier_commit_elsewhere(book, here, tmp_path):
     here.ledger("rebuild", "--at", "HEAD~1", "--out", tmp_path / "then/tracker")
     assert Folder(tmp_path / "then").views() == before
     assert "--out" in here.json("rebuild", "--at", "HEAD~1", expect=2)["hint"]
+
+
+def test_rebuilding_into_a_folder_replaces_its_own_views_and_loses_nobodys_file(book, here, tmp_path):
+    out = tmp_path / "out"
+    out.mkdir()
+    (out / LOG).write_text("kept by hand")
+    for payload in (decision(), calibration()):
+        book.submit(payload)
+        book.rebuild(out=out)
+    assert (out / LOG).read_text() == here.view(LOG)
+    assert [file.read_text() for file in (out / "set-aside").iterdir()] == ["kept by hand"]
+
+    (here.path / "tracker" / LOG).write_text("typed")
+    assert "set aside" in here.ledger("rebuild", "--out", "tracker").stderr
+    here.ledger("rebuild", "--out", "tracker", "--at", "HEAD~1", expect=2)

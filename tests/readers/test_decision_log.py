@@ -102,6 +102,8 @@ def test_whatever_else_was_typed_into_an_entry_is_kept():
     ("old", "new", "line", "cause"),
     [
         ("0.75", "high", 11, "not a number"),
+        ('"Ground balls, big park"\n    - critic ->', "Go, whatever the critic:", 5, "required"),
+        ("0.75", "7" * 100_001, 11, "characters"),
         ("0.75", "75", 11, "less than or equal to 1"),
         ("- **signals_in:** park.factor=92\n", "", 1, "required"),
         ("09:30:00Z", "09:30:00", 1, "no time zone"),
@@ -124,6 +126,24 @@ def test_an_entry_that_cannot_be_read_is_reported_with_its_line(old, new, line, 
     problem = refusal.value.problems[0]
     assert (problem.file, problem.line) == ("log.md", line)
     assert cause in problem.reason
+
+
+def test_what_stands_under_a_lower_heading_belongs_to_the_entry():
+    text = changed("- **outcome_recorded_on:**", "#### Outcome\n- **outcome_recorded_on:**")
+    [(_, request, result)] = read(text.replace("\n---", "#### Later\n- **lesson:** Rest\n\n+ 4 points\n"))
+    assert (result.outcome, result.lesson) == ("happened", "Rest")
+    assert request.extra == {"notes": "Outcome\nLater\n+ 4 points"}
+
+
+def test_a_wrapped_line_that_looks_like_an_item_keeps_its_sign():
+    [(_, request, _)] = read(changed("are enough.", "are worth\n  + 4 points"))
+    assert request.dialectical_synthesis == "Five innings are worth\n+ 4 points"
+
+
+def test_what_is_left_out_or_left_open_is_warned_of():
+    still_open = ENTRY[: ENTRY.index("- **outcome_recorded_on")]
+    found = read_log(Source("log.md", f"Preface\n{still_open}- **Result:** won\n---\nAfterword".encode()))
+    assert [warning[:7] for warning in found.warnings] == ["line 16", "line 2,"]
 
 
 def test_the_order_of_day_and_month_can_be_given():

@@ -204,3 +204,17 @@ def test_any_text_gives_plain_values_or_a_refusal(text):
     for name in ("f.json", "f.yaml"):
         with contextlib.suppress(Refused):
             json.dumps(read(text, name), allow_nan=False, ensure_ascii=False).encode()
+
+
+@pytest.mark.parametrize(
+    "text", ["a: START the #3 hitter", "a: #3 hitter", "a: SIT #3", "- see the #hashtag"]
+)
+def test_yaml_never_cuts_text_off_at_a_hash(text):
+    with pytest.raises(Refused, match="cut off at #"):
+        read_documents(Source("in.yaml", text.encode()))
+
+
+def test_a_yaml_comment_is_still_a_comment():
+    text = "a: two words # note\nb: word #note\nc: 0.5 #1\nd: '#3 é' #1\n#2\ne: #note\n  - x"
+    expected = {"a": "two words", "b": "word", "c": 0.5, "d": "#3 é", "e": ["x"]}
+    assert read_document(Source("in.yaml", text.encode())) == expected

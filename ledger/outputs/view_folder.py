@@ -1,0 +1,90 @@
+"""Writes views into a folder, and never loses a hand edit."""
+
+import os
+import zlib
+from collections.abc import Callable, Collection, Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from ledger.outputs.manifest import Manifest
+from ledger.store.checkout import scratch_path
+from ledger_projections.subject import Patch
+
+SET_ASIDE = "set-aside"
+
+
+class ViewFolder:
+    """`record` is the file, outside the folder, that holds the manifest of what was written."""
+
+    def __init__(self, folder: Path, record: Path, notify: Callable[[str], None]) -> None:
+        self.folder = folder
+        self.manifest = Manifest.load(record)
+        self._record, self._notify = record, notify
+
+    def save(self) -> None:
+        self.manifest.save(self._record)
+
+    def is_untouched(self, name: str) -> bool:
+        return self.manifest.is_untouched(name, self.folder / name)
+
+    def replace_all(self, rendered: Mapping[str, str], left_alone: Collection[str] = ()) -> None:
+        for name in sorted({*self.manifest.files.keys() - rendered.keys(), *left_alone}):
+            if name not in left_alone:
+                self._set_aside_if_edited(name, b"")
+                (self.folder / name).unlink(missing_ok=True)
+                with suppress(OSError):
+                    (self.folder / name).parent.rmdir()
+            self.manifest.files.pop(name, None)
+        for name, text in rendered.items():
+            if name not in left_alone:
+                self._write(name, text.encode())
+
+    def change(self, name: str, change: str | Patch) -> None:
+        file = self.folder / name
+        if isinstance(change, str):
+            self._write(name, change.encode())
+        elif change.replace:
+            content = file.read_bytes()
+            for old, new in change.replace:
+                content = content.replace(old.encode(), new.encode(), 1)
+            self._write(name, content + change.append.encode())
+        elif change.append:
+            with open(file, "ab") as stream:
+                stream.write(change.append.encode())
+            self.manifest.note(name, file, zlib.crc32(change.append.encode(), self.manifest.checksum(name)))
+
+    def _write(self, name: str, content: bytes) -> None:
+        file, checksum = self.folder / name, zlib.crc32(content)
+        is_same = self.is_untouched(name) and self.manifest.checksum(name) == checksum
+        if not (is_same and file.read_bytes() == content):
+            self._set_aside_if_edited(name, content)
+            file.parent.mkdir(parents=True, exist_ok=True)
+            # Whoever is reading the view sees the old one or the new one, never half of each.
+            scratch = scratch_path(self._record.parent if self._can_move_in() else file.parent)
+            try:
+                scratch.write_bytes(content)
+                os.replace(scratch, file)
+            finally:
+                scratch.unlink(missing_ok=True)
+        self.manifest.note(name, file, checksum)
+
+    def _can_move_in(self) -> bool:
+        beside = self._record.parent
+        return os.access(beside, os.W_OK) and beside.stat().st_dev == self.folder.stat().st_dev
+
+    def _set_aside_if_edited(self, name: str, wanted: bytes) -> None:
+        file = self.folder / name
+        if self.is_untouched(name) or not file.is_file():
+            return
+        found = file.read_bytes()
+        # A file that the new view merely continues has nothing to lose.
+        if wanted.startswith(found):
+            return
+        kept = self.folder / SET_ASIDE / Path(name).with_suffix(f".{zlib.crc32(found):08x}{file.suffix}")
+        kept.parent.mkdir(parents=True, exist_ok=True)
+        os.replace(file, kept)
+        self._notify(
+            f"warning: {self.folder.name}/{name} was edited by hand, and views are rebuilt from events. "
+            f"Your version is set aside as {kept}\n"
+            "  hint: `ledger import decisions FILE` records whole entries, and `ledger flag FILE` other text"
+        )
