@@ -116,9 +116,9 @@ class Part:
     def _rows(self, tables: Tables) -> Iterator[tuple[int, str, bytes]]:
         for name, table in tables.items():
             place = self._place(name)
-            yield from [
+            yield from (
                 (place, key, _sealed(key, to_json(v))) for key, v in table.changes.items() if v is not None
-            ]
+            )
 
     def _gone(self, tables: Tables) -> Iterator[tuple[int, str]]:
         for name, table in tables.items():

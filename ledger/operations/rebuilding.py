@@ -3,10 +3,12 @@
 import os
 import zlib
 from collections.abc import Mapping
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
+from ledger.cache.database import Database
 from ledger.cache.snapshot import Snapshot
 from ledger.errors import Problem, Unusable
 from ledger.handler.engine import Engine
@@ -52,12 +54,14 @@ def rebuild(engine: Engine, *, check: bool, at: str | None, out: Path | None) ->
     engine.tidy()
     if kept and not check:
         return _into_tracker(engine, folder)
-    snapshot = Snapshot(place, engine.resolve(at) if at else place.readable_tip())
-    rendered = snapshot.views()
+    commit = engine.resolve(at) if at else place.readable_tip()
+    # An empty cache takes each fold's tables off the heap once it is done.
+    with TemporaryDirectory() as scratch, closing(Database(Path(scratch))) as empty:
+        rendered = Snapshot(place, commit, empty.begin()).views()
     if check:
         own = {name for tracker in kept for name in tracker.committed()}
         stale = [name for name in stale_views(folder, rendered) if name not in own]
-        return Rebuilt(snapshot.commit, str(folder), sorted(rendered), stale)
+        return Rebuilt(commit, str(folder), sorted(rendered), stale)
     record = engine.private_dir / f"views-{zlib.crc32(os.fsencode(folder.resolve())):08x}"
     files = ViewFolder(folder, record, engine.notify)
     files.replace_all(rendered)
@@ -65,14 +69,16 @@ def rebuild(engine: Engine, *, check: bool, at: str | None, out: Path | None) ->
     with suppress(OSError):
         record.parent.mkdir(exist_ok=True)
         files.save()
-    return Rebuilt(snapshot.commit, str(folder), sorted(rendered))
+    return Rebuilt(commit, str(folder), sorted(rendered))
 
 
 def _into_tracker(engine: Engine, folder: Path) -> Rebuilt:
+    def refresh(snapshot: Snapshot) -> Rebuilt:
+        kept = trackers(engine.place, engine.notify)
+        for tracker in kept:
+            tracker.refresh(snapshot, from_nothing=True)
+        return Rebuilt(snapshot.commit, str(folder), kept[0].names())
+
     with engine.writer():
         engine.drop_cache()
-        snapshot, views = Snapshot(engine.place, engine.place.readable_tip()), []
-        for tracker in trackers(engine.place, engine.notify):
-            tracker.refresh(snapshot, from_nothing=True)
-            views = tracker.names()
-        return Rebuilt(snapshot.commit, str(folder), views)
+        return engine.with_cache(refresh)
