@@ -10,6 +10,7 @@ from ledger import Ledger
 from ledger.commands.decision_requests import AppendRequest, CalibrateRequest
 from ledger.commands.decisions import as_payload, digest_of
 from ledger.handler.engine import random_token
+from ledger.operations.founding import new_repository
 from ledger.store import messages
 from ledger_events import codec
 from ledger_events.base import AnyEvent, Event
@@ -84,9 +85,15 @@ def _events(count: int) -> Iterator[AnyEvent]:
             )
 
 
+def empty(path: Path, *, bare: bool) -> Ledger:
+    """In a repository of its own: left to itself, `init` would use the checkout that holds the path."""
+    new_repository(path, bare=bare)
+    return Ledger.init(path, preset="open", bare=bare, hooks=False)
+
+
 def imported(path: Path, events: int, *, bare: bool) -> Path:
     """Built by `git fast-import`, which is quicker than that many durable writes, and then packed by gc."""
-    Ledger.init(path, preset="open", bare=bare, hooks=False).close()
+    empty(path, bare=bare).close()
     stream = [b"reset refs/heads/main\nfrom refs/heads/main^0\n"]
     for event in _events(events):
         trailers = [(messages.TYPE, event.type), *messages.about([event])]
@@ -108,7 +115,7 @@ def imported(path: Path, events: int, *, bare: bool) -> Path:
 
 def written(path: Path, events: int) -> Path:
     """A bare ledger built by ordinary writes, with no upkeep but its own."""
-    with Ledger.init(path, preset="open", bare=True) as book:
+    with empty(path, bare=True) as book:
         for payload in payloads(events):
             book.submit(payload)
     return path

@@ -189,7 +189,7 @@ def league(shop: Workshop) -> Iterator[Result]:
         generated = generated_league(rows, rows // 10)
 
         def load() -> None:
-            with Ledger.init(shop.scratch(), hooks=False) as book:
+            with ledgers.empty(shop.scratch(), bare=False) as book:
                 book.matches.import_identities(generated.identities)
                 book.matches.import_recordings(generated.recordings)
                 book.matches.import_sheet(generated.sheet, "club")
