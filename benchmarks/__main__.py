@@ -36,4 +36,5 @@ def main(names: tuple[str, ...], folder: Path) -> None:
             print(_row(result), flush=True)
 
 
-main()
+if __name__ == "__main__":
+    main()

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from itertools import count
@@ -54,7 +55,9 @@ class Workshop:
     def ledger(self, events: int, *, bare: bool) -> Path:
         original, copy = self._folder / f"{events}-{'bare' if bare else 'tree'}", self.scratch()
         if not original.exists():
-            ledgers.imported(self.scratch(), events, bare=bare).rename(original)
+            # In a process of its own, or its garbage would slow whatever is measured next.
+            with ProcessPoolExecutor(1) as builder:
+                builder.submit(ledgers.imported, self.scratch(), events, bare=bare).result().rename(original)
         shutil.copytree(original, copy)
         if not bare:
             ledgers.git(copy, "update-index", "--refresh")

@@ -30,7 +30,8 @@ def script(page):
 
 @pytest.mark.parametrize("page", [page for page in PAGES if script(page)], ids=lambda page: page.stem)
 def test_every_command_on_the_page_works(page, tmp_path):
-    run("bash", "-e", "-c", script(page), cwd=tmp_path, env={"CHECKOUT": str(PROJECT)})
+    (tmp_path / "empty").mkdir()
+    run("bash", "-e", "-c", script(page), cwd=tmp_path / "empty", env={"CHECKOUT": str(PROJECT)})
 
 
 @each_page

@@ -17,6 +17,8 @@ Metric = Callable[[Tally], float | None]
 
 
 def run_study(folder: Path, hitters: int, seed: int) -> None:
+    # A repository of its own, even inside another one.
+    subprocess.run(["git", "init", "--quiet", "--", folder], check=True)
     with Ledger.init(folder, preset="open") as book:
         # The bar is committed before any data exists.
         book.studies.register(HERE / "study.yaml", actor="analyst")

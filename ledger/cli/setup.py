@@ -47,6 +47,8 @@ def init(directory: str | None, preset: str, bare: bool, hooks: bool, actor: str
         listed = book.hooks.install() if hooks else []
     reply = {"status": "created" if book.created else "exists", "path": str(book.path), "hooks": listed}
     said = f"{'Made a ledger' if book.created else 'There is already a ledger'} in {book.path}"
+    if not (book.path / ".git").exists() and not bare:
+        said += ", as part of the repository around it"
     return Output(reply, lambda: [said, *_advice(listed)])
 
 

@@ -38,7 +38,8 @@ def git_user(repo: Repository, role: str = "AUTHOR") -> Person:
     def setting(part: str) -> str:
         variable = f"GIT_{role}_{part.upper()}"
         value = repo.overrides.get(variable) or os.environ.get(variable) or repo.setting(f"user.{part}") or ""
-        return "".join(char for char in value if char.isprintable() and char not in "<>").strip()
+        printable = value if value.isprintable() else "".join(filter(str.isprintable, value))
+        return printable.replace("<", "").replace(">", "").strip()
 
     name = setting("name") or _login_name()
     return Person(name, setting("email") or _without_address(name).email)

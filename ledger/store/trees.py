@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from ledger.store.pack import NewObjects
@@ -10,6 +10,7 @@ from ledger.store.repository import Repository
 
 FOLDER, FILE = "40000", "100644"
 _ENTRY = re.compile(rb"(\d+) ([^\0]+)\0(.{20})", re.DOTALL)
+_Row = tuple[bytes, bytes, bytes]  # mode, name and id, as git stores them
 
 
 class Entry(NamedTuple):
@@ -24,11 +25,18 @@ Difference = dict[str, tuple[Entry | None, Entry | None]]
 """For each file that differs, what it held before and after."""
 
 
-def entries(repo: Repository, tree: str | None) -> dict[str, Entry]:
-    listed = _ENTRY.findall(repo.read(tree)) if tree else ()
+def _rows(repo: Repository, tree: str | None) -> list[_Row]:
+    return _ENTRY.findall(repo.read(tree)) if tree else []
+
+
+def _by_name(rows: Iterable[_Row]) -> dict[str, Entry]:
     return {
-        name.decode(errors="surrogateescape"): Entry(mode.decode(), raw.hex()) for mode, name, raw in listed
+        name.decode(errors="surrogateescape"): Entry(mode.decode(), raw.hex()) for mode, name, raw in rows
     }
+
+
+def entries(repo: Repository, tree: str | None) -> dict[str, Entry]:
+    return _by_name(_rows(repo, tree))
 
 
 def lookup(repo: Repository, tree: str | None, path: str) -> Entry | None:
@@ -36,8 +44,8 @@ def lookup(repo: Repository, tree: str | None, path: str) -> Entry | None:
     for name in filter(None, os.fsencode(path).split(b"/")):
         if found is None or found.mode != FOLDER:
             return None
-        listed = _ENTRY.findall(repo.read(found.id))
-        found = next((Entry(mode.decode(), raw.hex()) for mode, other, raw in listed if other == name), None)
+        rows = _rows(repo, found.id)
+        found = next((Entry(mode.decode(), raw.hex()) for mode, other, raw in rows if other == name), None)
     return found
 
 
@@ -68,8 +76,9 @@ def difference(repo: Repository, old: str | None, new: str | None, prefix: str =
     found: Difference = {}
     if old == new:
         return found
-    before, after = entries(repo, old), entries(repo, new)
-    for name in sorted({name for name, _ in before.items() ^ after.items()}):
+    old_rows, new_rows = set(_rows(repo, old)), set(_rows(repo, new))
+    before, after = _by_name(old_rows - new_rows), _by_name(new_rows - old_rows)
+    for name in sorted(before.keys() | after.keys()):
         was, now = before.get(name), after.get(name)
         if _as_file(was) or _as_file(now):
             found[prefix + name] = _as_file(was), _as_file(now)
@@ -83,7 +92,7 @@ def edited(repo: Repository, tree: str | None, edits: Edits, new: NewObjects) ->
 
 
 def _edited(repo: Repository, tree: str | None, edits: Edits, new: NewObjects) -> str | None:
-    listed = _ENTRY.findall(repo.read(tree)) if tree else ()
+    listed = _rows(repo, tree)
     # Keyed as git sorts: a folder's name counts as ending in a slash.
     rows = {name + b"/" if mode == b"40000" else name: (mode, name, raw) for mode, name, raw in listed}
     deeper: dict[bytes, dict[str, Entry | None]] = {}
@@ -101,7 +110,7 @@ def _edited(repo: Repository, tree: str | None, edits: Edits, new: NewObjects) -
     return new.add("tree", b"".join(b"%s %s\0%s" % rows[key] for key in sorted(rows))) if rows else None
 
 
-def _put(rows: dict[bytes, tuple[bytes, bytes, bytes]], name: bytes, entry: Entry | None) -> None:
+def _put(rows: dict[bytes, _Row], name: bytes, entry: Entry | None) -> None:
     rows.pop(name, None)
     rows.pop(name + b"/", None)
     if entry:
