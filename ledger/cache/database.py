@@ -115,10 +115,11 @@ class Part:
 
     def _rows(self, tables: Tables) -> Iterator[tuple[int, str, bytes]]:
         for name, table in tables.items():
-            place = self._place(name)
-            yield from (
-                (place, key, _sealed(key, to_json(v))) for key, v in table.changes.items() if v is not None
-            )
+            place, changes = self._place(name), table.changes
+            # In order of key, or SQLite would write each page many times over.
+            for key in sorted(changes):
+                if changes[key] is not None:
+                    yield place, key, _sealed(key, to_json(changes[key]))
 
     def _gone(self, tables: Tables) -> Iterator[tuple[int, str]]:
         for name, table in tables.items():
