@@ -20,10 +20,17 @@ PRAGMA journal_mode = WAL;
 PRAGMA synchronous = NORMAL;
 PRAGMA journal_size_limit = 1000000;
 CREATE TABLE IF NOT EXISTS rows (place INTEGER, key TEXT, value BLOB, PRIMARY KEY (place, key)) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS long_values (place INTEGER, key TEXT, value BLOB, PRIMARY KEY (place, key));
 """
+# A search that passes a row of `rows` reads all of it, so a longer value is kept apart and its row has none.
+_MAX_INLINE_BYTES = 900
+_SELECT = """
+SELECT key, coalesce(value, (SELECT value FROM long_values WHERE place = rows.place AND key = rows.key))
+FROM rows WHERE place = ? AND """
 _OPENING_WAIT_SECONDS = 2
 _PART_SIZE = 2**24
 _STAMP = "stamp"
+_Row = tuple[int, str, bytes | None]
 
 
 class CacheDamaged(Exception):
@@ -68,9 +75,7 @@ class Part:
 
     def _select(self, condition: str, *values: Any) -> list[tuple[str, Any]]:
         try:
-            rows = self._connection.execute(
-                f"SELECT key, value FROM rows WHERE place = ? AND {condition}", values
-            )
+            rows = self._connection.execute(_SELECT + condition, values)
             return [(key, _unsealed(key, value)) for key, value in rows]
         except UnicodeEncodeError:
             return []
@@ -95,13 +100,9 @@ class Part:
         """Keep the changes, unless another process is writing or the disk is full."""
         if self._read_only:
             return
-        execute = self._connection.execute
         tables[_STAMP][""] = [code_version(), stamp]
         try:
-            if replacing:
-                execute("DELETE FROM rows WHERE place BETWEEN ? AND ?", self._span())
-            self._connection.executemany("REPLACE INTO rows VALUES (?, ?, ?)", self._rows(tables))
-            self._connection.executemany("DELETE FROM rows WHERE place = ? AND key = ?", self._gone(tables))
+            self._store(tables, replacing)
         except sqlite3.DatabaseError as error:
             if error.sqlite_errorcode & 0xFF not in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_READONLY):
                 raise CacheDamaged from error
@@ -110,16 +111,29 @@ class Part:
         else:
             tables.rest_on(self)
 
-    def _span(self) -> tuple[int, int]:
-        return self._first_place, self._first_place + _PART_SIZE - 1
+    def _store(self, tables: Tables, replacing: bool) -> None:
+        execute, execute_many = self._connection.execute, self._connection.executemany
+        if replacing:
+            span = self._first_place, self._first_place + _PART_SIZE - 1
+            execute("DELETE FROM rows WHERE place BETWEEN ? AND ?", span)
+            execute("DELETE FROM long_values WHERE place BETWEEN ? AND ?", span)
+        long_rows: list[_Row] = []
+        execute_many("REPLACE INTO rows VALUES (?, ?, ?)", self._rows(tables, long_rows))
+        execute_many("REPLACE INTO long_values VALUES (?, ?, ?)", long_rows)
+        execute_many("DELETE FROM rows WHERE place = ? AND key = ?", self._gone(tables))
 
-    def _rows(self, tables: Tables) -> Iterator[tuple[int, str, bytes]]:
+    def _rows(self, tables: Tables, long_rows: list[_Row]) -> Iterator[_Row]:
         for name, table in tables.items():
-            place, changes = self._place(name), table.changes
-            # In order of key, or SQLite would write each page many times over.
-            for key in sorted(changes):
-                if changes[key] is not None:
-                    yield place, key, _sealed(key, to_json(changes[key]))
+            place = self._place(name)
+            for key, value in table.changes.items():
+                if value is None:
+                    continue
+                stored = _sealed(key, to_json(value))
+                if len(stored) <= _MAX_INLINE_BYTES:
+                    yield place, key, stored
+                else:
+                    long_rows.append((place, key, stored))
+                    yield place, key, None
 
     def _gone(self, tables: Tables) -> Iterator[tuple[int, str]]:
         for name, table in tables.items():
