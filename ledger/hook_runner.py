@@ -43,6 +43,7 @@ def _guard(place: Place, old: str, new: str) -> int:
         breaches,
         "If this left events changed or deleted in your work tree, put them back with:",
         f"  git restore --source={shlex.quote(place.branch)} --staged --worktree -- {events}",
+        "A refused reset or revert may have changed other files too: look at `git status` before you commit.",
         "If you rewrote the message of an undo or a revert, keep its Ledger-Undo lines.",
         "If a writer got in just ahead of your command, run it again after that.",
         "To override on purpose: `git -c ledger.guard=off ...`, then `ledger restore --accept`.",

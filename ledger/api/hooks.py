@@ -42,6 +42,13 @@ class Hooks(Namespace):
             if trees.entries(repo, repo.tree_of(place.readable_tip())).keys() <= _LEDGER_FILES:
                 for name in [name for name in _NO_RENAMES if repo.setting(name.lower()) is None]:
                     repo.configure(name, _NO_RENAMES[name])
+            elif repo.work_tree and repo.setting("merge.renames") is None:
+                settings = "; ".join(f"git config {name} {value}" for name, value in _NO_RENAMES.items())
+                self._engine.notify(
+                    "note: git can take similar events for renames, and stop a revert or pull with a "
+                    "conflict. `ledger undo` and `ledger sync` never do. "
+                    f"To stop it for the whole project: {settings}"
+                )
             self._engine.tidy()
             with self._engine.writer():
                 self._engine.refresh_views()

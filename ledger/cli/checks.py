@@ -29,6 +29,8 @@ def status(book: Ledger, at: str | None) -> Output:
         if now.unpushed or now.unpulled:
             yield f"{counted(now.unpushed or 0, 'commit')} unpushed, {now.unpulled} to take in: `ledger sync`"
         yield from (f"edited by hand: {path}" for path in now.edited)
+        if any(path.startswith("events/") for path in now.edited):
+            yield "  events never change; in the ledger's folder: `git restore --staged --worktree events`"
         yield from (f"set aside: {path}" for path in now.set_aside)
         yield from (f"WRONG: {problem}" for problem in now.problems)
         yield f"the guard is {now.guard}" + ("" if now.guard == "on" else ": `ledger hooks status`")

@@ -72,7 +72,7 @@ def _earlier_append(tx: Transaction, request: AppendRequest, asked: str) -> Even
 
 def _label(tx: Transaction, event: Event[DecisionRecorded]) -> str:
     stands = fold.subject_decision(tx.state, event.id)
-    return records.label(tx.state, stands) if stands else event.data.decision_id
+    return records.usable_id(tx.state, stands) if stands else event.data.decision_id
 
 
 def record_decision(
@@ -202,7 +202,7 @@ def _calibration_receipt(
     decision = fold.subject_decision(tx.state, event.data.decision)
     return CalibrationReceipt(
         **(tx.repeat_of(event) if repeated else {"status": "calibrated"}),
-        decision_id=records.label(tx.state, decision) if decision else event.data.decision_id,
+        decision_id=records.usable_id(tx.state, decision) if decision else event.data.decision_id,
         event_id=event.id,
         scoreboard_row=row_of(tx.state, decision.data.emitted_by) if decision else None,
     )

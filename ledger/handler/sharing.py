@@ -9,7 +9,7 @@ from ledger.errors import Busy, Problem, Refused
 from ledger.handler import integrity
 from ledger.handler.write import RACING_WAIT_SECONDS
 from ledger.store import commits, events, log, messages
-from ledger.store.checkout import refuse_if_rebasing
+from ledger.store.checkout import refuse_if_merging, refuse_if_rebasing
 from ledger.store.guard import judge
 from ledger.store.locks import attempts, patience_seconds
 from ledger.store.merge import joined
@@ -47,6 +47,7 @@ class Sharing:
     def pull(self) -> str:
         """Take in what the remote has, and return the new tip."""
         refuse_if_rebasing(self._place.repo, self._place.ref)
+        refuse_if_merging(self._place.repo, self._place.ref)
         self._theirs = self._remote.fetch()
         return self.take_in(self._theirs) if self._theirs else integrity.intact_tip(self._writer)
 

@@ -45,7 +45,7 @@ def _decisions(trail: Trail) -> Rows:
 def _findings(trail: Trail) -> Rows:
     for event in records.standing(trail.state):
         for finding in event.data.red_team_findings or ():
-            about = {"decision_id": records.label(trail.state, event), "event_id": event.id}
+            about = {"decision_id": records.usable_id(trail.state, event), "event_id": event.id}
             yield {**about, **vars(finding), "score": finding.score}
 
 

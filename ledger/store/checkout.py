@@ -150,6 +150,14 @@ def checkouts_of(repo: Repository, ref: str) -> list[Checkout]:
     return [checkout for checkout in checkouts(repo) if checkout.head() == ref]
 
 
+def refuse_if_merging(repo: Repository, ref: str) -> None:
+    """Taking in the same commits again would leave git's conflicts in the index for good."""
+    for checkout in checkouts_of(repo, ref):
+        if (checkout.git_dir / "MERGE_HEAD").exists():
+            hint = "run `git merge --abort`, or finish the merge, then try again"
+            raise Busy("merge_in_progress", Problem(f"a merge is under way in {checkout.root}", hint=hint))
+
+
 def refuse_if_rebasing(repo: Repository, ref: str) -> None:
     """A commit made now would break `git rebase --continue`, and `--abort` would drop it."""
     for checkout in checkouts(repo):

@@ -55,7 +55,7 @@ class Remote:
         return _run_within(seconds, ["git", *_SETTINGS, *arguments], self._place.repo.home)
 
     def _unreachable(self, done: subprocess.CompletedProcess[bytes]) -> Busy:
-        hint = "try again with the same --key, or write with --no-push and run `ledger sync` later"
+        hint = "try again, a write with the same --key; offline, write with --no-push and sync later"
         return Busy("unreachable", Problem(f"cannot reach {self.name}: {complaint(done)}", hint=hint))
 
     def fetch(self) -> str | None:

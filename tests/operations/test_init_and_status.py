@@ -51,6 +51,7 @@ def test_status_says_what_is_here_due_unpushed_edited_and_wrong(tmp_path):
         "1 commit unpushed, 0 to take in: `ledger sync`",
         "edited by hand: tracker/decisions-log.md",
         f"edited by hand: {file.relative_to(site.path)}",
+        "  events never change; in the ledger's folder: `git restore --staged --worktree events`",
         "the guard is off: `ledger hooks status`",
     ]
     site.git("commit", "-am", "By hand")

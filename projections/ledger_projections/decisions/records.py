@@ -70,9 +70,18 @@ def qualified(event: Event[DecisionRecorded]) -> str:
 
 
 def label(state: State, event: Event[DecisionRecorded]) -> str:
-    """The display id; qualified if an earlier decision has it too."""
+    """The id in the views: qualified only if an earlier decision has it, so that no entry ever changes."""
     named = state.tables[NAMED].get(event.data.decision_id)
     return event.data.decision_id if named[0] == event.id else qualified(event)
+
+
+def usable_id(state: State, event: Event[DecisionRecorded]) -> str:
+    """The id in replies: qualified if any other decision has it, since the bare one is then refused."""
+    return (
+        qualified(event)
+        if len(state.tables[NAMED].get(event.data.decision_id)) > 1
+        else event.data.decision_id
+    )
 
 
 def candidates(state: State, name: str) -> list[Event[DecisionRecorded]]:
@@ -124,7 +133,7 @@ def describe(state: State, event: Event[DecisionRecorded], resolve: Resolver | N
     result = calibration.data if calibration else None
     findings = [{**vars(finding), "score": finding.score} for finding in data.red_team_findings or ()]
     return Decision(
-        decision_id=label(state, event),
+        decision_id=usable_id(state, event),
         event_id=event.id,
         timestamp_iso8601=utc_text(data.timestamp_iso8601),
         decision_type=data.decision_type,
