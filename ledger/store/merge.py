@@ -64,13 +64,13 @@ def _other_files(writer: Writer, ours: str, theirs: str, favour_ours: bool) -> s
         return their_tree if our_tree == base else our_tree
     writer.store(new)
     index = repo.lib.merge_trees(base, our_tree, their_tree)
-    conflicts = sorted({side.path for sides in index.conflicts or () for side in sides if side})
+    conflicts = sorted({str(side.path) for sides in index.conflicts or () for side in sides if side})
     if conflicts and not favour_ours:
         hint = "merge with `git pull --no-rebase`, resolve the conflict, and sync again"
         raise Refused(
             "merge_conflict", *(Problem("both sides changed it", hint=hint, file=p) for p in conflicts)
         )
-    merged = {entry.path: Entry(f"{entry.mode:o}", str(entry.id)) for entry in index}
+    merged = {str(entry.path): Entry(f"{entry.mode:o}", str(entry.id)) for entry in index}
     before = dict(trees.files(repo, our_tree))
     edits = {
         path: merged.get(path)
