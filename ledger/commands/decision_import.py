@@ -13,7 +13,7 @@ from ledger_events.base import Event
 from ledger_events.decisions import DecisionRecorded
 from ledger_projections.decisions import records
 
-_REMARKS = ("evidence", "lesson")
+REMARKS = ("evidence", "lesson")
 
 
 @dataclass(frozen=True)
@@ -118,9 +118,9 @@ class _Import:
             return
         result = decisions.as_calibration(tx, entry.calibration, decision, self._name)
         if holder := records.calibration_of(tx.state, decision.id):
-            verdict = entry.calibration.model_copy(update=dict.fromkeys(_REMARKS))
+            verdict = entry.calibration.model_copy(update=dict.fromkeys(REMARKS))
             decisions.refuse_other_calibration(holder, result, verdict)
-            for name in _REMARKS:
+            for name in REMARKS:
                 if getattr(result, name) not in (
                     None,
                     getattr(holder.data, name),
@@ -132,12 +132,14 @@ class _Import:
 
     def _known(self, entry: OldEntry, payload: DecisionRecorded) -> Event[DecisionRecorded] | None:
         namesakes = records.candidates(self._tx.state, entry.decision_id)
-        for event in namesakes:
-            if _compared(event.data) == _compared(payload):
+        if not namesakes:
+            return None
+        now, held = _compared(payload), [(event, _compared(event.data)) for event in namesakes]
+        for event, was in held:
+            if was == now:
                 self._warn_of_extra(entry, event.data, payload)
                 return event
-        for event in namesakes:
-            was, now = _compared(event.data), _compared(payload)
+        for event, was in held:
             if event.batch != self.batch and all(
                 was[n] == now[n] for n in ("timestamp_iso8601", "emitted_by")
             ):
@@ -145,8 +147,7 @@ class _Import:
                 reason = f"{entry.decision_id} is in the ledger with another {name}, and is never edited"
                 hint = f"change the entry back, or replace it: `ledger undo {event.id}`, then import again"
                 raise Refused("entry_changed", Problem(reason, name, getattr(payload, name), hint))
-        if namesakes:
-            self._warn(entry, "another decision has this id too; both are kept and listed for review")
+        self._warn(entry, "another decision has this id too; both are kept and listed for review")
         return None
 
     def _warn_of_extra(self, entry: OldEntry, held: DecisionRecorded, wanted: DecisionRecorded) -> None:

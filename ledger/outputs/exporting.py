@@ -11,8 +11,9 @@ from pathlib import Path
 from typing import Any
 
 from ledger.errors import Problem, Unusable, did_you_mean
-from ledger.outputs.folder import in_the_way, replace_files, write_whole
+from ledger.outputs.folder import in_the_way, replace_files
 from ledger.outputs.tables import TABLES, Table, tables_of
+from ledger.store.checkout import write_whole
 from ledger_projections.history import History
 from ledger_projections.state import State
 

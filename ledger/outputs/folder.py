@@ -3,13 +3,12 @@
 import hashlib
 import json
 from collections.abc import Mapping
-from contextlib import suppress
 from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
 from ledger.errors import Problem, Refused
-from ledger.store.checkout import scratch_path
+from ledger.store.checkout import write_whole
 
 _Digests = dict[str, list[str]]
 """For each file, the digests of the contents that are ours."""
@@ -19,20 +18,6 @@ def in_the_way(*files: Path, kind: str) -> Refused:
     reason = f"is not from an earlier {kind}, or was edited since"
     hint = "move it away, or choose another --out"
     return Refused("file_in_the_way", *(Problem(reason, hint=hint, file=str(file)) for file in files))
-
-
-def write_whole(file: Path, content: bytes) -> None:
-    """A reader sees the old file or the new one, and a full disk leaves the old."""
-    file.parent.mkdir(parents=True, exist_ok=True)
-    scratch = scratch_path(file.parent)
-    try:
-        scratch.write_bytes(content)
-        scratch.replace(file)
-    except OSError as error:
-        raise OSError(error.errno, error.strerror, str(file)) from None
-    finally:
-        with suppress(OSError):
-            scratch.unlink()
 
 
 def replace_files(folder: Path, files: Mapping[str, bytes], kind: str) -> None:

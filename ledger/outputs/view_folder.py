@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from ledger.outputs.manifest import Manifest
-from ledger.store.checkout import scratch_path
+from ledger.store.checkout import write_whole
 from ledger_projections.subject import Patch
 
 SET_ASIDE = "set-aside"
@@ -59,13 +59,7 @@ class ViewFolder:
         if not (is_same and file.read_bytes() == content):
             self._set_aside_if_edited(name, content)
             file.parent.mkdir(parents=True, exist_ok=True)
-            # Whoever is reading the view sees the old one or the new one, never half of each.
-            scratch = scratch_path(self._record.parent if self._can_move_in() else file.parent)
-            try:
-                scratch.write_bytes(content)
-                os.replace(scratch, file)
-            finally:
-                scratch.unlink(missing_ok=True)
+            write_whole(file, content, self._record.parent if self._can_move_in() else None)
         self.manifest.note(name, file, checksum)
 
     def _can_move_in(self) -> bool:

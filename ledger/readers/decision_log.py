@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from ledger.commands.decision_import import OldEntry, OldLog
+from ledger.commands.decision_import import REMARKS, OldEntry, OldLog
 from ledger.commands.decision_requests import NOT_APPLICABLE, AppendRequest, CalibrateRequest
 from ledger.errors import Problem, Refused, did_you_mean, invalid
 from ledger.readers.cells import Column, is_missing
@@ -17,7 +17,6 @@ from ledger_events.decisions import DECISION_ID_PATTERN
 
 _HEADING = ("timestamp_iso8601", "decision_type", "emitted_by")
 _OUTCOME = ("outcome_recorded_on", "outcome", "variant_that_was_right")
-_REMARKS = ("evidence", "lesson")
 _DATES = ("will_verify_on", "outcome_recorded_on")
 _KNOWN = {"decision_id", *AppendRequest.model_fields, *_OUTCOME} - {"extra"}
 _PARTS = {
@@ -84,7 +83,7 @@ def _entry(entry: Entry) -> OldEntry:
     if result.get("outcome", "").lower() in _NOT_YET:
         del result["outcome"]
     if result:
-        remarks = {key: _text(fields.pop(key)) for key in _REMARKS if key in fields}
+        remarks = {key: _text(fields.pop(key)) for key in REMARKS if key in fields}
         result |= {key: text for key, text in remarks.items() if text}
     stated = {key: _value(field) for key, field in fields.items() if key in _KNOWN}
     extra = {field.name: _text(field) for key, field in fields.items() if key not in _KNOWN}
@@ -99,7 +98,7 @@ def _entry(entry: Entry) -> OldEntry:
 def _by_key(entry: Entry) -> dict[str, Field]:
     fields: dict[str, Field] = {}
     for field in entry.fields:
-        key = field.key if field.key in (*_KNOWN, *_REMARKS) else field.name
+        key = field.key if field.key in (*_KNOWN, *REMARKS) else field.name
         if key not in fields:
             fields[key] = replace(field)
         elif field.key in _KNOWN:

@@ -21,6 +21,20 @@ def scratch_path(folder: Path) -> Path:
     return folder / f"{SCRATCH}{os.urandom(8).hex()}"
 
 
+def write_whole(file: Path, content: bytes, scratch_folder: Path | None = None) -> None:
+    """A reader sees the old file or the new one, and a full disk leaves the old."""
+    file.parent.mkdir(parents=True, exist_ok=True)
+    scratch = scratch_path(scratch_folder or file.parent)
+    try:
+        scratch.write_bytes(content)
+        scratch.replace(file)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(file)) from None
+    finally:
+        with suppress(OSError):
+            scratch.unlink()
+
+
 @dataclass(frozen=True)
 class Checkout:
     root: Path
