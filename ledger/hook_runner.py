@@ -1,16 +1,21 @@
 """What the git hooks run: `python -m ledger.hook_runner ACTION [ARGUMENTS]`."""
 
+import json
 import os
 import shlex
 import sys
+from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 import pygit2
 
 from ledger.errors import Busy, LedgerError
+from ledger.store import log
+from ledger.store.finding import ledgers_in, locate
 from ledger.store.guard import Breach, judge
-from ledger.store.place import Place, locate
+from ledger.store.place import Place
 from ledger.store.reverts import declare_in_message
 
 REFUSED = 3
@@ -34,20 +39,41 @@ def _refuse(place: Place, breaches: list[Breach], *way_out: str) -> int:
     return REFUSED
 
 
-def _guard(place: Place, old: str, new: str) -> int:
+def _guard(place: Place, old: str, new: str, ref: str | None = None) -> int:
+    """With the code, the branch that moves need not be the one that is checked out."""
+    if ref:
+        place = replace(place, branch=ref.removeprefix("refs/heads/"))
     if not (breaches := judge(place, old, new)):
         return 0
-    events = shlex.quote(f":/{place.events}")
+    source, events = shlex.quote(place.branch), shlex.quote(f":/{place.events}")
     return _refuse(
         place,
         breaches,
+        *_causes(place, old, new, {breach.kind for breach in breaches}),
+        "If git was in a rebase or merge, abort that.",
         "If this left events changed or deleted in your work tree, put them back with:",
-        f"  git restore --source={shlex.quote(place.branch)} --staged --worktree -- {events}",
+        f"  git restore --source={source} --staged --worktree -- {events}",
         "A refused reset or revert may have changed other files too: look at `git status` before you commit.",
         "If you rewrote the message of an undo or a revert, keep its Ledger-Undo lines.",
         "If a writer got in just ahead of your command, run it again after that.",
+        "In place of a pull, use `ledger sync`.",
         "To override on purpose: `git -c ledger.guard=off ...`, then `ledger restore --accept`.",
     )
+
+
+def _causes(place: Place, old: str, new: str, kinds: set[str]) -> Iterator[str]:
+    if log.has_gap(place, old, new):
+        yield "This shallow clone cannot see what was undone. Run `git fetch --unshallow` first."
+    if "revived" in kinds:
+        yield (
+            "A squash or rebase has copied a write that was undone since. To go on all the same, run your "
+            "command as `git -c ledger.guard=off ...`, and `ledger restore` then takes the event out again."
+        )
+    if not place.holds_ledger(new) and any(ledgers_in(place.repo, new)):
+        folder = json.dumps(place.prefix.rstrip("/") or ".", ensure_ascii=False)
+        yield f"To move the ledger, its ledger.yaml must say `format: 2` and `moved_from: [{folder}]`."
+    elif place.placement.with_code and "dropped" in kinds:
+        yield "To abandon a branch with its events, delete the branch."
 
 
 def _receive(place: Place, old: str, new: str) -> int:
@@ -63,6 +89,8 @@ def _receive(place: Place, old: str, new: str) -> int:
 def _refresh(place: Place, wait_seconds: float, checked_out: str | None = None) -> int:
     from ledger.handler.engine import Engine
 
+    if place.placement.with_code and not place.holds_ledger(place.tip()):
+        return 0
     engine = Engine(place)
     # Whoever holds the lock refreshes the views.
     with suppress(Busy), engine.writer(wait_seconds) as writer:

@@ -70,6 +70,14 @@ PayloadT_co = TypeVar("PayloadT_co", bound=Payload, covariant=True)
 
 
 @dataclass(frozen=True, slots=True)
+class Code:
+    """What was checked out in the project when an event was written. A detached HEAD has no branch."""
+
+    commit: str
+    branch: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class Event(Generic[PayloadT_co]):
     """One immutable fact. Ids sort in the order of arrival.
 
@@ -84,6 +92,7 @@ class Event(Generic[PayloadT_co]):
     batch: str | None = None
     key: str | None = None
     request: str | None = None
+    code: Code | None = None
 
     @property
     def type(self) -> str:

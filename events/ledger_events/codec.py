@@ -1,5 +1,6 @@
 """An event's stored form: its path under `events/`, and its bytes."""
 
+from dataclasses import asdict
 from datetime import UTC, datetime
 from functools import cache
 from typing import Any, NotRequired
@@ -8,11 +9,14 @@ from pydantic import AwareDatetime, ConfigDict, TypeAdapter, ValidationError, wi
 from pydantic_core import from_json, to_json
 from typing_extensions import TypedDict
 
-from ledger_events.base import AnyEvent, Event, EventId
+from ledger_events.base import AnyEvent, Code, Event, EventId
 from ledger_events.catalog import payload_class
 
-FORMAT = 1
-"""The version of the layout as a whole, which `ledger.yaml` states."""
+FORMAT = 2
+"""The latest version of the layout as a whole. `ledger.yaml` states a ledger's own."""
+OWN_BRANCH_PATTERN = r"[A-Za-z0-9][A-Za-z0-9._/-]{0,99}"
+"""What a ledger's own branch may be called. The name stands unquoted in undo recipes."""
+_MAX_FILLED_BYTES = 2**20
 
 
 class InvalidEvent(ValueError):
@@ -21,6 +25,12 @@ class InvalidEvent(ValueError):
 
 class NewerEvent(ValueError):
     """The event is of a type or version that only a later release can read."""
+
+
+@with_config(ConfigDict(extra="forbid", strict=True))
+class _Code(TypedDict):
+    commit: str
+    branch: NotRequired[str]
 
 
 @with_config(ConfigDict(extra="forbid", strict=True))
@@ -33,7 +43,9 @@ class _Envelope(TypedDict):
     batch: NotRequired[str]
     key: NotRequired[str]
     request: NotRequired[str]
+    code: NotRequired[_Code]
     data: dict[str, Any]
+    filler: NotRequired[str]
 
 
 @cache
@@ -61,7 +73,8 @@ def utc_text(moment: datetime) -> str:
 
 def as_json(event: AnyEvent) -> dict[str, Any]:
     """The event as plain values, in the stored order of keys."""
-    optional = {"batch": event.batch, "key": event.key, "request": event.request}
+    code = event.code and {name: value for name, value in asdict(event.code).items() if value is not None}
+    optional = {"batch": event.batch, "key": event.key, "request": event.request, "code": code}
     return {
         "id": event.id,
         "type": event.type,
@@ -84,6 +97,19 @@ def encode(event: AnyEvent) -> bytes:
         lines = b",\n".join(b"      " + to_json(row) for row in rows)
         content = content.replace(field + b"null", field + b"[\n" + lines + b"\n    ]")
     return content + b"\n"
+
+
+def with_filler(event: AnyEvent, content: bytes) -> bytes:
+    """An event's bytes, made more than half unlike every other event's. The filler compresses to nothing.
+
+    Git takes a removed file and a new one that are half alike for a rename, and no setting of ours reaches
+    a host's merge. Two pull requests that each undid one event and wrote another would then conflict.
+    """
+    if len(content) > _MAX_FILLED_BYTES:
+        return content
+    token = event.id[9:].encode()
+    filler = token * (len(content) // len(token) + 16)
+    return content.removesuffix(b"\n}\n") + b',\n  "filler": "%s"\n}\n' % filler
 
 
 def decode(path: str, content: bytes) -> AnyEvent:
@@ -116,6 +142,7 @@ def decode(path: str, content: bytes) -> AnyEvent:
         optional("batch"),
         optional("key"),
         optional("request"),
+        Code(**stored["code"]) if "code" in stored else None,
     )
 
 

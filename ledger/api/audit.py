@@ -12,6 +12,7 @@ from ledger.operations.logs import FeedEntry, Log, LogFilters
 from ledger.store import events
 from ledger_projections import differences
 from ledger_projections.recipes import INCOMPLETE
+from ledger_projections.state import State
 from ledger_projections.stories import Shown
 from ledger_projections.subject import Change
 
@@ -78,7 +79,7 @@ class Audit(Namespace):
             return self._engine.place.readable_tip()
 
     def show(self, id: str, *, at: str | None = None) -> Shown:
-        """The story of a display id, event, batch or commit, undone or not. A unique prefix will do."""
+        """The story of a display id, event, batch, commit or branch of the code. A unique prefix will do."""
         self._warn_if_shallow()
         with self._engine.exclusively():
             self._engine.warn_of_head(id)
@@ -97,6 +98,19 @@ class Audit(Namespace):
 
         return self._engine.read(compare, later)
 
+    def diff_of_branch(self, branch: str, *, at: str | None = None) -> Diff:
+        """What differs because of the events that were written on a branch of the code."""
+
+        def compare(snapshot: Snapshot) -> Diff:
+            state = snapshot.state
+            written = set(snapshot.history.written_on(showing.branch_meant(snapshot, branch)))
+            added = sum(state.event(event_id) is not None for event_id in written)
+            without = (event for event in state.all_events() if event.id not in written) if added else ()
+            changes = differences.changes(State.of(without), state) if added else []
+            return Diff(snapshot.commit, snapshot.commit, added, 0, changes)
+
+        return self._engine.read(compare, at)
+
     def _warn_if_shallow(self) -> None:
-        if self._engine.place.repo.shallow_commits():
+        if self._engine.place.cut_off():
             self._engine.notify(f"warning: {INCOMPLETE}")

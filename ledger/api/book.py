@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any, Self, Unpack, overload
 from ledger.api.namespace import WriteOptions
 from ledger.commands.transaction import checked_name
 from ledger.errors import Problem, Refused, file_error, invalid
-from ledger.handler.engine import Engine
-from ledger.store.place import locate
+from ledger.handler.engine import Engine, to_stderr
+from ledger.store.finding import locate
 from ledger_events.base import AnyEvent
 
 # Each part is imported when it is first used, so that a command loads only what it needs.
@@ -57,7 +57,7 @@ class Ledger:
         Warnings and progress go to `notify`, or else to standard error.
         """
         try:
-            engine = Engine(locate(Path(path or os.environ.get("LEDGER_DIR") or ".")))
+            engine = Engine(locate(Path(path or os.environ.get("LEDGER_DIR") or "."), fetching=True))
         except OSError as error:
             raise file_error(error) from None
         engine.notify = notify or engine.notify
@@ -72,19 +72,42 @@ class Ledger:
         bare: bool = False,
         hooks: bool = True,
         actor: str | None = None,
+        branch: str | None = None,
+        with_code: bool = False,
+        push: bool = False,
     ) -> Self:
-        """Make a ledger, in the repository that holds `path` or in a new one. One that is there is opened."""
+        """Make a ledger, in the repository that holds `path` or in a new one. One that is there is opened.
+
+        It is a folder on the branch that is checked out, unless it gets a `branch` of its own or travels
+        `with_code`. With `branch`, `push` makes every clone's writes wait for the remote.
+        """
         from ledger.operations import founding
 
         founding.check_preset(preset)
         actor = actor and checked_name(actor, "actor")
+        wanted = founding.placement_for(branch=branch, with_code=with_code, push=push, bare=bare)
         try:
-            book = cls(Engine(founding.place_for(Path(path).resolve(), bare=bare)))
+            book = cls(Engine(founding.place_for(Path(path).resolve(), wanted, to_stderr, bare=bare)))
         except OSError as error:
             raise file_error(error) from None
         book.created = founding.found(book._engine, preset, actor)
         if hooks:
             book.hooks.install()
+        return book
+
+    @classmethod
+    def clone(cls, url: str | os.PathLike[str], path: Folder | None = None, *, bare: bool = False) -> Self:
+        """Clone a repository that holds a ledger, install the hooks and render the views."""
+        from ledger.operations import cloning
+
+        address = os.fspath(url)
+        folder = Path(path or cloning.folder_for(address, bare=bare)).resolve()
+        try:
+            with cloning.cloned(address, folder, bare=bare) as place:
+                book = cls(Engine(place))
+                book.hooks.install()
+        except OSError as error:
+            raise file_error(error) from None
         return book
 
     @property
@@ -123,6 +146,7 @@ class Ledger:
         if not (reason or "").strip() and not options.get("dry_run"):
             raise invalid(Problem("is required", "reason", hint="say why, for whoever audits this later"))
         with self._engine.exclusively():
+            self._engine.tidy()
             place, repo = self._engine.place, self._engine.place.repo
             for target in filter(place.strays_from_branch, targets):
                 hint = f"count from the ledger's branch, as in `ledger undo {place.branch}`"
@@ -130,7 +154,7 @@ class Ledger:
                     "ambiguous_id", Problem("HEAD is not at the ledger's tip", "target", target, hint)
                 )
             named = {target: repo.resolve(target) for target in targets}
-            if repo.shallow_commits():
+            if place.cut_off():
                 self._engine.notify(f"warning: {INCOMPLETE}")
         return self._engine.write(lambda tx: undo(tx, named, reason), **options)
 
@@ -162,14 +186,23 @@ class Ledger:
             return rebuild(self._engine, check=check, at=at, out=Path(out) if out else None)
 
     def restore(
-        self, *, accept: bool = False, actor: str | None = None, dry_run: bool = False
+        self,
+        *,
+        accept: bool = False,
+        actor: str | None = None,
+        dry_run: bool = False,
+        remote: str | None = None,
     ) -> RestoreReceipt:
-        """Put back what was forced off the branch or changed by hand; with `accept`, let a removal stand."""
+        """Put right what was forced off the branch, changed by hand or brought back by mistake.
+
+        With `accept`, a removal or a return stands. With `remote`, its damage is taken in and mended too.
+        """
         from ledger.operations.restoring import Restoration
 
         with self._engine.writer() as writer:
-            restoration = Restoration(self._engine, writer, actor and checked_name(actor, "actor"))
-            reply = restoration.accept(dry_run) if accept else restoration.restore(dry_run)
+            name = actor and checked_name(actor, "actor")
+            restoration = Restoration(self._engine, writer, name, remote, dry_run)
+            reply = restoration.accept() if accept else restoration.restore()
         self._engine.announce(reply.commit)
         return reply
 

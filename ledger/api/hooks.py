@@ -6,8 +6,7 @@ from dataclasses import dataclass
 
 from ledger.api.namespace import Namespace
 from ledger.store import trees
-from ledger.store.git import try_git
-from ledger.store.place import RULES_FILE
+from ledger.store.placement import RULES_FILE
 from ledger_hooks.installer import GUARDS, Hook, Installer
 
 PROBE_ANSWER = "git-ledger: the guard is on"
@@ -15,7 +14,7 @@ PROBE_ANSWER = "git-ledger: the guard is on"
 # Events look alike, so git would take an undone one and a new one for a rename. Before git 2.50, only
 # the recursive strategy heeds `merge.renames`.
 _NO_RENAMES = {"merge.renames": "false", "merge.directoryRenames": "false", "pull.twohead": "recursive"}
-_LEDGER_FILES = {RULES_FILE, "events", ".gitattributes", ".gitignore"}
+_LEDGER_FILES = {RULES_FILE, "events", "undos", ".gitattributes", ".gitignore"}
 
 
 @dataclass(frozen=True)
@@ -29,30 +28,37 @@ class HookStatus:
 class Hooks(Namespace):
     def _installer(self) -> Installer:
         repo = self._engine.place.repo
-        active = repo.home / os.fsdecode(repo.git("rev-parse", "--git-path", "hooks")).removesuffix("\n")
-        return Installer((repo.common_dir / "hooks").resolve(), active.resolve(), bare=repo.work_tree is None)
+        own, active = (repo.common_dir / "hooks").resolve(), repo.hooks_folder().resolve()
+        return Installer(own, active, bare=repo.work_tree is None)
 
     def install(self) -> list[Hook]:
         """Install the hooks. Where the user has one of their own, the reply has the lines to add to it."""
-        place, repo = self._engine.place, self._engine.place.repo
+        place = self._engine.place
         with self._engine.exclusively():
             place.pin()
             installer = self._installer()
             installer.install(sys.executable)
-            if trees.entries(repo, repo.tree_of(place.readable_tip())).keys() <= _LEDGER_FILES:
-                for name in [name for name in _NO_RENAMES if repo.setting(name.lower()) is None]:
-                    repo.configure(name, _NO_RENAMES[name])
-            elif repo.work_tree and repo.setting("merge.renames") is None:
-                settings = "; ".join(f"git config {name} {value}" for name, value in _NO_RENAMES.items())
-                self._engine.notify(
-                    "note: git can take similar events for renames, and stop a revert or pull with a "
-                    "conflict. `ledger undo` and `ledger sync` never do. "
-                    f"To stop it for the whole project: {settings}"
-                )
+            # On its own branch and with the code, nothing that the docs advise meets a rename.
+            if not (place.placement.branch or place.placement.with_code):
+                self._turn_renames_off()
             self._engine.tidy()
             with self._engine.writer():
                 self._engine.refresh_views()
             return installer.hooks()
+
+    def _turn_renames_off(self) -> None:
+        """A larger project's settings are left alone."""
+        place, repo = self._engine.place, self._engine.place.repo
+        if trees.entries(repo, repo.tree_of(place.readable_tip())).keys() <= _LEDGER_FILES:
+            for name in [name for name in _NO_RENAMES if repo.setting(name.lower()) is None]:
+                repo.configure(name, _NO_RENAMES[name])
+        elif repo.work_tree and repo.setting("merge.renames") is None:
+            settings = "; ".join(f"git config {name} {value}" for name, value in _NO_RENAMES.items())
+            self._engine.notify(
+                "note: git can take similar events for renames, and stop a revert or pull with a "
+                "conflict. `ledger undo` and `ledger sync` never do. "
+                f"To stop it for the whole project: {settings}"
+            )
 
     def uninstall(self) -> list[Hook]:
         """Remove our hooks. Lines that were added to the user's own then do nothing."""
@@ -68,12 +74,16 @@ class Hooks(Namespace):
             overridden = self._engine.place.repo.setting("ledger.guard") == "off"
             if overridden or any(hook.name == GUARDS[0] and hook.state == "off" for hook in hooks):
                 return HookStatus("off", hooks)
+            if self._engine.place.repo.is_read_only:
+                # No trial move can be made here, nor any real one.
+                return HookStatus("on", hooks)
+            self._engine.tidy()
             return HookStatus("on" if self._guard_fires() else "broken", hooks)
 
     def _guard_fires(self) -> bool:
         """Prepare a change to a ref that the guard always refuses, and abort it if it does not."""
         place = self._engine.place
-        probe = f"refs/ledger/probe-{os.urandom(4).hex()}-{place.branch}"
-        trial = f"start\ncreate {probe} {place.readable_tip()}\nprepare\nabort\n"
-        done = try_git("update-ref", "--stdin", cwd=place.repo.home, stdin=trial.encode())
+        probe = f"refs/ledger/probe-{os.urandom(4).hex()}-{place.pinned_branch}"
+        trial = f"start\ncreate {probe} {place.tip_or_stand_in()}\nprepare\nabort\n"
+        done = place.repo.try_git("update-ref", "--stdin", stdin=trial.encode())
         return done.returncode != 0 and PROBE_ANSWER.encode() in done.stderr

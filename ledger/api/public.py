@@ -31,7 +31,7 @@ from ledger.operations.verifying import Verification
 from ledger.readers.source import Source
 from ledger.replies import as_json
 from ledger_events.analyses import AnalysisCompleted, KnowledgeAdded
-from ledger_events.base import Event, Payload
+from ledger_events.base import Code, Event, Payload
 from ledger_events.decisions import DecisionCalibrated, DecisionPostponed, DecisionRecorded, EntryFlagged
 from ledger_events.matches import (
     AliasAdded,
@@ -78,6 +78,7 @@ __all__ = [
     "CalibrateRequest",
     "CalibrationReceipt",
     "Change",
+    "Code",
     "Debt",
     "DebtCarried",
     "DebtClosed",

@@ -3,11 +3,11 @@
 from datetime import UTC, datetime
 from functools import lru_cache
 
-from ledger.store import messages
+from ledger.store import messages, notes, trees
 from ledger.store.events import EventTree
-from ledger.store.place import Place
+from ledger.store.place import NOTE_NAME, NOTES, Place
 from ledger_events.base import AnyEvent
-from ledger_projections.history import Commit
+from ledger_projections.history import Commit, UndoNote
 
 _LAST_SECOND_OF_9999 = 253_402_300_799
 
@@ -17,6 +17,7 @@ class GitArchive:
         self._place, self._tip = place, tip
         self._cached_commit = lru_cache(64)(self._commit)
         self.tree = lru_cache(8)(self._tree)
+        self._cached_notes = lru_cache(64)(self._notes)
         self._cached_is_ancestor = lru_cache(1024)(place.repo.is_ancestor)
 
     def commit(self, commit_id: str) -> Commit:
@@ -24,6 +25,29 @@ class GitArchive:
 
     def is_ancestor(self, earlier: str, later: str) -> bool:
         return self._cached_is_ancestor(earlier, later)
+
+    def notes(self, commit_id: str) -> list[UndoNote]:
+        return self._cached_notes(commit_id)
+
+    def _notes(self, commit_id: str) -> list[UndoNote]:
+        place, repo = self._place, self._place.repo
+
+        def folder(commit: str) -> str | None:
+            return trees.subtree(repo, repo.tree_of(commit), place.prefix_in(commit) + NOTES)
+
+        if not folder(commit_id) or commit_id in place.cut_off():
+            return []
+        parent = next(iter(repo.commit(commit_id).parents), None)
+        changes = trees.difference(repo, parent and folder(parent), folder(commit_id))
+        added = [now for name, (was, now) in changes.items() if not was and NOTE_NAME.fullmatch(name)]
+        return [UndoNote(n.actor, n.time, n.reason, n.undone, n.restored) for n in notes.read(repo, added)]
+
+    def changes_other_files(self, commit_id: str) -> bool:
+        """The views that an import took over do not count. Events in a folder that has moved since do."""
+        place, repo = self._place, self._place.repo
+        parent = next(iter(repo.commit(commit_id).parents), None)
+        changed = trees.difference(repo, repo.tree_of(parent), repo.tree_of(commit_id))
+        return not all(place.owns(path) or path.startswith(f"{place.prefix}tracker/") for path in changed)
 
     def _commit(self, commit_id: str) -> Commit:
         raw = self._place.repo.commit(commit_id)

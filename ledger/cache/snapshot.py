@@ -15,6 +15,7 @@ from ledger.progress import tracked
 from ledger.store import events, log
 from ledger.store.events import EventTree
 from ledger.store.place import Place
+from ledger.store.placement import placement_in
 from ledger.store.repository import MissingObject
 from ledger.store.trees import Entry
 from ledger_events.base import AnyEvent
@@ -69,10 +70,11 @@ class Snapshot:
     @cached_property
     @collector_paused()
     def history(self) -> History:
-        saved, shallow = self._saved_history, self.place.repo.shallow_commits()
+        saved, cut_off = self._saved_history, self.place.cut_off()
         stamp = saved.stamp() if saved else None
-        later = self._commits_after(stamp[0]) if stamp and stamp[1] == shallow else None
-        history = History(Tables(None if later is None else saved), self.archive, shallow)
+        later = self._commits_after(stamp[0]) if stamp and stamp[1:] == self._extent(cut_off) else None
+        own_branch = placement_in(self.place.rules(self.commit)).branch
+        history = History(Tables(None if later is None else saved), self.archive, cut_off, own_branch)
         deltas = log.walk(self.place, self.commit) if later is None else later
         files = events.with_contents(self.place.repo, [file for d in deltas for file in d.added.items()])
         for delta in tracked(deltas, "Reading commits"):
@@ -81,8 +83,12 @@ class Snapshot:
             if added or removed:
                 history.add(delta.commit, added, removed)
         if saved and later != []:
-            saved.save(history.tables, [self.commit, shallow], replacing=later is None)
+            saved.save(history.tables, [self.commit, *self._extent(cut_off)], replacing=later is None)
         return history
+
+    def _extent(self, cut_off: Sequence[str]) -> list[list[str]]:
+        """What a walk of the history depends on, beside its commit."""
+        return [list(cut_off), list(self.place.prefixes)]
 
     def _commits_after(self, cached: str) -> list[log.Delta] | None:
         """The commits to add to the cached history, if that gives the order that a fresh walk would."""
@@ -91,8 +97,7 @@ class Snapshot:
         if not self.place.repo.is_ancestor(cached, self.commit):
             return None
         later = log.walk(self.place, self.commit, cached)
-        reordered = any(delta.is_merge for delta in later) and any(d.added or d.removed for d in later)
-        return None if reordered else later
+        return later if log.follow_on(later, cached) else None
 
     def _valid_events(self, files: Iterable[tuple[str, Entry, bytes]]) -> list[AnyEvent]:
         found = []
@@ -113,4 +118,4 @@ class Snapshot:
         self.commit = commit
         if self._saved_state and self._saved_history:
             self._saved_state.save(self.state.tables, [self.place.events_tree(commit), added[-1].id])
-            self._saved_history.save(self.history.tables, [commit, self.place.repo.shallow_commits()])
+            self._saved_history.save(self.history.tables, [commit, *self._extent(self.history.cut_off)])

@@ -7,13 +7,18 @@ from typing import Any
 
 import click
 
+from ledger.api.audit import Diff
 from ledger.api.book import Ledger
 from ledger.cli.options import DAY, opens, reads, wants_json
 from ledger.cli.output import Grid, Output, print_json, print_text
+from ledger_projections import markdown
+from ledger_projections.lists import abridged
 from ledger_projections.markdown import counted, one_line
 from ledger_projections.timeline import LogEntry
 
 _ENTRIES_ON_A_TERMINAL = 50
+_MAX_CHANGES_IN_MARKDOWN = 200
+_BRANCH = "Only what was written on this branch of the code; HEAD is the one checked out."
 
 
 def _cells(entry: LogEntry) -> list[str]:
@@ -30,6 +35,7 @@ def _grid(entries: Sequence[LogEntry]) -> Grid:
 @click.option("--type", metavar="TYPE", help="An event type such as decision.calibrated, or its first word.")
 @click.option("--batch", metavar="BATCH", help="Only this batch's events.")
 @click.option("--id", metavar="ID", help="Only what concerns this id, event or commit.")
+@click.option("--branch", metavar="NAME", help=_BRANCH)
 @click.option("--since", type=DAY, help="On or after this day, in UTC.")
 @click.option("--until", type=DAY, help="On or before this day.")
 @click.option("--undone", is_flag=True, help="Only the events that no longer stand.")
@@ -73,7 +79,7 @@ def _follow(book: Ledger, after: str | None, filters: dict[str, Any]) -> None:
 @click.argument("id")
 @reads
 def show(book: Ledger, at: str | None, id: str) -> Output:
-    """Tell the story of a decision, game, memo, study, analysis, event, batch or commit.
+    """Tell the story of a decision, game, memo, study, analysis, event, batch, commit or branch.
 
     ID may be any unique prefix of four or more characters. What was undone is shown too.
 
@@ -94,21 +100,39 @@ def show(book: Ledger, at: str | None, id: str) -> Output:
 
 
 @click.command()
-@click.argument("before", metavar="A")
+@click.argument("before", metavar="A", required=False)
 @click.argument("after", metavar="[B]", required=False)
 @click.option("--at", metavar="REV", help="The same as B.")
+@click.option("--branch", metavar="NAME", help="In place of A: what was written on this branch of the code.")
+@click.option("--markdown", "as_markdown", is_flag=True, help="Print it for a pull request's reviewer.")
 @opens
-def diff(book: Ledger, before: str, after: str | None, at: str | None) -> Output:
+def diff(
+    book: Ledger, before: str | None, after: str | None, at: str | None, branch: str | None, as_markdown: bool
+) -> Output:
     """Say what changed between two commits: decisions, scores, tilts, ratings and ranks.
 
     B defaults to the tip of the ledger's branch.
 
     Example: ledger diff HEAD~5
     """
-    before, _, ranged = before.partition("..")
-    if len(ends := [end for end in (after, at, ranged) if end]) > 1:
-        raise click.UsageError("give the second commit once: as B, as A..B or with --at")
-    reply = book.audit.diff(before, *ends)
+    if (before is None) == (branch is None):
+        raise click.UsageError("give either the commit A or --branch")
+    if branch is not None:
+        reply, span = book.audit.diff_of_branch(branch, at=at), f"written on {branch}"
+    else:
+        start, _, ranged = str(before).partition("..")
+        if len(ends := [end for end in (after, at, ranged) if end]) > 1:
+            raise click.UsageError("give the second commit once: as B, as A..B or with --at")
+        reply = book.audit.diff(start, *ends)
+        span = f"{reply.before[:10]} to {reply.after[:10]}"
     events = f"{counted(reply.added, 'event')} added, {reply.removed} removed"
-    last = f"{reply.before[:10]} to {reply.after[:10]}: {events}, {counted(len(reply.changes), 'change')}"
-    return Output(reply, lambda: [*(one_line(change.text) for change in reply.changes), last])
+    total = f"{span}: {events}, {counted(len(reply.changes), 'change')}"
+    if as_markdown:
+        return Output(reply, lambda: [_for_a_reviewer(reply, total)])
+    return Output(reply, lambda: [*(one_line(change.text) for change in reply.changes), total])
+
+
+def _for_a_reviewer(reply: Diff, total: str) -> str:
+    texts = abridged([change.text for change in reply.changes], _MAX_CHANGES_IN_MARKDOWN)
+    listed = "\n".join(f"- {markdown.block(text)}" for text in texts)
+    return markdown.page("## Changes to the ledger", markdown.block(total), listed).rstrip()

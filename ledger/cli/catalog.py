@@ -31,6 +31,7 @@ SECTIONS = {
     },
     "Operators set up, rule and take back": {
         "init": "setup:init",
+        "clone": "setup:clone",
         "demo": "setup:demo",
         "import": "groups:import_",
         "memo": "memos:memo",

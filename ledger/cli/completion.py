@@ -1,15 +1,19 @@
 """Completes ids and agents' names. It is loaded only while a shell is asking."""
 
+import os
 import shlex
 from collections.abc import Callable, Iterable
+from contextlib import closing
 from functools import partial
+from pathlib import Path
 
 import click
 from click.shell_completion import CompletionItem
 
-from ledger.api.book import Ledger
 from ledger.cache.snapshot import Snapshot
 from ledger.errors import LedgerError
+from ledger.handler.engine import Engine
+from ledger.store.finding import locate
 from ledger_projections.decisions.fold import NAMED
 from ledger_projections.decisions.scoreboard import scoreboard
 
@@ -52,9 +56,12 @@ _FINDERS: dict[str | None, Finder] = {
 
 def _complete(find: Finder, context: click.Context, begun: str) -> list[CompletionItem]:
     try:
-        with Ledger.open(context.meta.get("ledger.folder"), notify=lambda _: None) as book:
-            found = book._engine.read(lambda snapshot: [*find(snapshot, begun)])
-    except LedgerError:
+        # Unlike `Ledger.open`, this never asks a remote whether it has a ledger.
+        folder = context.meta.get("ledger.folder") or os.environ.get("LEDGER_DIR") or "."
+        with closing(Engine(locate(Path(folder)))) as engine:
+            engine.notify = lambda _: None
+            found = engine.read(lambda snapshot: [*find(snapshot, begun)])
+    except (LedgerError, OSError):
         return []
     # Bash reads each candidate as one line and inserts it unquoted.
     names = sorted(name for name in found if name.startswith(begun) and shlex.quote(name) == name)

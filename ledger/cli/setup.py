@@ -2,7 +2,9 @@
 
 import os
 from collections.abc import Iterator, Sequence
+from contextlib import chdir
 from pathlib import Path
+from typing import Any
 
 import click
 
@@ -32,24 +34,48 @@ def _hook_table(listed: Sequence[Hook]) -> list[str | Grid]:
     "--preset", type=click.Choice(list(PRESETS)), default="baseball", help="The vocabulary (baseball)."
 )
 @click.option("--bare", is_flag=True, help="No work tree and no views: for a shared remote, or for speed.")
+@click.option("--branch", metavar="NAME", help="In a project: keep it on a new branch, apart from the code.")
+@click.option("--push", is_flag=True, help="With --branch: every clone's writes wait for the remote.")
+@click.option("--with-code", is_flag=True, help="In a project: commit to whichever branch is checked out.")
 @click.option("--hooks/--no-hooks", default=True, help="Install the git hooks (yes).")
 @actor_option
 @plain
-def init(directory: str | None, preset: str, bare: bool, hooks: bool, actor: str | None) -> Output:
-    """Make a ledger: a new repository, or a folder in the one that holds DIR.
+def init(directory: str | None, hooks: bool, **options: Any) -> Output:
+    """Make a ledger: a new repository, or a folder or branch in the one that holds DIR.
 
     Example: ledger init records --preset open
     """
     base = chosen_folder() or (None if directory else os.environ.get("LEDGER_DIR"))
-    with Ledger.init(
-        Path(base or ".", directory or "."), preset=preset, bare=bare, hooks=False, actor=actor
-    ) as book:
+    with Ledger.init(Path(base or ".", directory or "."), hooks=False, **options) as book:
         listed = book.hooks.install() if hooks else []
     reply = {"status": "created" if book.created else "exists", "path": str(book.path), "hooks": listed}
-    said = f"{'Made a ledger' if book.created else 'There is already a ledger'} in {book.path}"
-    if not (book.path / ".git").exists() and not bare:
-        said += ", as part of the repository around it"
+    said = "Made a ledger" if book.created else "There is already a ledger"
+    if options["branch"]:
+        said += f" on the branch {options['branch']}, with its views in {book.path / 'tracker'}"
+        said += "\n`ledger sync` shares it. Every clone then finds it, and no branch of the code changes."
+    elif options["with_code"]:
+        said += f" in {book.path}. Each write is a commit on the branch that is checked out."
+    elif (book.path / ".git").exists() or options["bare"]:
+        said += f" in {book.path}"
+    else:
+        said += f" in {book.path}, as part of the repository around it"
     return Output(reply, lambda: [said, *_advice(listed)])
+
+
+@click.command()
+@click.argument("url")
+@click.argument("directory", metavar="[DIR]", required=False, type=click.Path(file_okay=False))
+@click.option("--bare", is_flag=True, help="No work tree and no views.")
+@plain
+def clone(url: str, directory: str | None, bare: bool) -> Output:
+    """Clone a repository that holds a ledger, with the hooks installed and the views rendered.
+
+    Example: ledger clone git@example.com:team/project.git
+    """
+    with chdir(chosen_folder() or "."), Ledger.clone(url, directory, bare=bare) as book:
+        listed = book.hooks.status().hooks
+    reply = {"status": "cloned", "path": str(book.path), "hooks": listed}
+    return Output(reply, lambda: [f"Cloned the ledger into {book.path}", *_advice(listed)])
 
 
 @click.command()

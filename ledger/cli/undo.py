@@ -53,15 +53,16 @@ def undo(book: Ledger, options: WriteOptions, targets: tuple[str, ...], reason: 
 
 
 @click.command()
-@click.option("--accept", is_flag=True, help="Let a deliberate removal or rewrite stand.")
+@click.option("--accept", is_flag=True, help="Let a deliberate removal, return or rewrite stand.")
+@click.option("--remote", metavar="NAME", help="Take in what this remote has, and mend its damage too.")
 @actor_option
 @dry_run_option
 @opens
-def restore(book: Ledger, accept: bool, actor: str | None, dry_run: bool) -> Output:
-    """Put back events that were forced off the branch or changed by hand.
+def restore(book: Ledger, accept: bool, remote: str | None, actor: str | None, dry_run: bool) -> Output:
+    """Put right events that were forced off the branch, changed by hand or brought back by mistake.
 
     Example: ledger restore --dry-run
     """
-    receipt = book.restore(accept=accept, actor=actor, dry_run=dry_run)
+    receipt = book.restore(accept=accept, remote=remote, actor=actor, dry_run=dry_run)
     last = receipt_line(receipt, "the branch") if receipt.found else "The ledger is intact."
     return Output(receipt, lambda: [*_section("Found", receipt.found), last])

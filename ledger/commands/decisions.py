@@ -81,9 +81,7 @@ def record_decision(
     """Record under the next id of its day and type, whatever the vocabulary says."""
     when = request.timestamp_iso8601 or tx.now
     series = f"{when.date()}-{request.decision_type}"
-    payload = as_payload(
-        request.model_copy(update={"timestamp_iso8601": when}), f"{series}-{tx.highest(series) + 1:02}"
-    )
+    payload = as_payload(request.model_copy(update={"timestamp_iso8601": when}), tx.new_id(series))
     return tx.record(payload, request=request_digest, batch=batch, default_actor=request.emitted_by)
 
 

@@ -74,7 +74,7 @@ def ratify(tx: Transaction, memo: MemoRequest) -> Outcome[MemoReceipt]:
     _check_supersedes(memo.supersedes, current.latest)
     values = parameters.model_dump(mode="json")
     payload = MemoRatified(
-        memo_id=f"{MEMO_SERIES}-{tx.highest(MEMO_SERIES) + 1:02}",
+        memo_id=tx.new_id(MEMO_SERIES),
         title=memo.title,
         date=memo.date or tx.now.date(),
         rationale=str(memo.rationale),

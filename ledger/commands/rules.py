@@ -1,11 +1,12 @@
-"""`ledger.yaml`: the rules for writing. No view reads them."""
+"""`ledger.yaml`: the rules for writing, and where the ledger lives. No score or rating reads them."""
 
 from datetime import date, timedelta
-from typing import Annotated
+from typing import Annotated, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from ledger_events.base import Model, Text
+from ledger_events.codec import OWN_BRANCH_PATTERN
 
 Choices = Annotated[tuple[Text, ...], Field(min_length=1)]
 
@@ -39,6 +40,25 @@ class Calendar(Model):
 
 
 class Rules(Model):
+    """`branch` to `moved_from` are the placement, which the store reads from the committed file."""
+
     format: int = Field(ge=1)
+    branch: str | None = Field(None, pattern=f"^{OWN_BRANCH_PATTERN}$")
+    with_code: bool = False
+    views: str | None = None
+    push: bool | None = None
+    moved_from: tuple[str, ...] | str = ()
     vocabulary: Vocabulary = Vocabulary.model_construct()
     calendar: Calendar = Calendar.model_construct()
+
+    @model_validator(mode="after")
+    def _has_one_placement(self) -> Self:
+        if self.branch and self.with_code:
+            raise ValueError("give `branch` or `with_code`, not both")
+        if not self.branch and (self.views is not None or self.push is not None):
+            raise ValueError("`views` and `push` are only for a ledger that has a `branch` of its own")
+        if {"..", ".git"} & {*(self.views or "").lower().split("/")}:
+            raise ValueError("`views` must be a folder inside the project")
+        if self.format < 2 and (self.branch or self.with_code or self.moved_from):
+            raise ValueError("`branch`, `with_code` and `moved_from` need `format: 2`")
+        return self

@@ -17,11 +17,12 @@ from pydantic_core import to_jsonable_python
 from ledger.commands.credentials import refuse_credentials
 from ledger.commands.rules import Rules
 from ledger.errors import Problem, Refused, invalid
-from ledger_events.base import AnyEvent, Event, Payload
+from ledger_events.base import AnyEvent, Code, Event, Payload
 from ledger_projections.history import History
 from ledger_projections.state import State
 
 MAX_NAME_CHARS = 200
+_LEAST_DRAWN = 10_000_000
 PayloadT = TypeVar("PayloadT", bound=Payload)
 
 
@@ -86,14 +87,20 @@ class Transaction:
     key: str | None
     token: Callable[[int], str]
     """Gives that many random letters and digits."""
+    code: Code | None = None
+    apart: bool = False
+    """Whether writers on other branches, who cannot see this one, issue ids too."""
     added: list[AnyEvent] = field(default_factory=list)
     removed: list[AnyEvent] = field(default_factory=list)
     restored: list[AnyEvent] = field(default_factory=list)
     untracked: list[str] = field(default_factory=list)
     """Files of the ledger's folder that the commit hands over to `tracker/`."""
     trailers: list[tuple[str, str]] = field(default_factory=list)
+    reason: str | None = None
+    """Why events are removed or restored."""
     _serials: dict[str, int] = field(default_factory=dict)
     _requests: dict[str | None, list[AnyEvent]] = field(default_factory=dict)
+    _drawn: set[str] = field(default_factory=set)
     _last_number: int | None = None
 
     def actor(self, default: str | None = None) -> str:
@@ -111,7 +118,8 @@ class Transaction:
         refuse_credentials(payload.model_dump(exclude_none=True))
         self._last_number = (self._last_number or self.history.highest()) + 1
         event_id = f"{self._last_number:08}-{self.token(8)}"
-        event = Event(event_id, self.now, self.actor(default_actor), payload, batch, self.key, request)
+        actor = self.actor(default_actor)
+        event = Event(event_id, self.now, actor, payload, batch, self.key, request, self.code)
         if serial := payload.serial():
             self._serials[serial[0]] = max(serial[1], self.highest(serial[0]))
         self.state.add(event)
@@ -122,6 +130,16 @@ class Transaction:
     def highest(self, series: str) -> int:
         """The highest number ever taken from a series, by undone events too."""
         return self._serials.get(series) or self.history.highest(series)
+
+    def new_id(self, series: str) -> str:
+        """The next display id of a series, such as `memo-03`. Writers that are apart draw the number."""
+        if not self.apart:
+            return f"{series}-{self.highest(series) + 1:02}"
+        while True:
+            drawn = f"{series}-{_LEAST_DRAWN + int(self.token(8), 36) % (9 * _LEAST_DRAWN)}"
+            if not self.history.refs(drawn) and drawn not in self._drawn:
+                self._drawn.add(drawn)
+                return drawn
 
     def new_batch(self, name: str) -> str:
         """An id such as `club-2026-09-17-x7k2`."""

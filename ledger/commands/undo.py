@@ -64,6 +64,7 @@ def undo(tx: Transaction, targets: Mapping[str, str | None], reason: str | None)
     if not going and not returning:
         tx.trailers.clear()
         return Outcome(UndoReceipt(status="duplicate"))
+    tx.reason = reason
     tx.removed += [going[event_id] for event_id in sorted(going)]
     tx.restored += [returning[event_id] for event_id in sorted(returning)]
     staying = [event for event in tx.state.all_events() if event.id not in going]

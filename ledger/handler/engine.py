@@ -14,11 +14,13 @@ from ledger.cache.snapshot import Snapshot
 from ledger.commands.transaction import Outcome, ReceiptT, Transaction, checked_name
 from ledger.errors import Busy, LedgerError, Problem, Unusable, file_error
 from ledger.handler import integrity
+from ledger.handler.landing import Landings
 from ledger.handler.write import Write
 from ledger.outputs.tracker import trackers
 from ledger.progress import working
 from ledger.store import intent, trees
 from ledger.store.commits import git_user
+from ledger.store.finding import relocate
 from ledger.store.place import Place
 from ledger.store.writer import WRITERS_WAIT_SECONDS, Writer, writing
 from ledger_events.base import AnyEvent
@@ -48,7 +50,9 @@ class Engine:
         self.notify: Callable[[str], None] = to_stderr
         self._database = Database(self.private_dir / "cache")
         self._one_thread = threading.RLock()
-        self._warned_about: str | None = None
+        self._nesting = 0
+        self._warned_about: set[str] = set()
+        self._landings = Landings(place)
 
     @property
     def folder(self) -> Path | None:
@@ -67,12 +71,18 @@ class Engine:
 
     @contextmanager
     def exclusively(self) -> Iterator[None]:
-        """Keeps other threads out of the repository, and words a failure to read or write it."""
+        """Keeps other threads out of the repository, and turns an OSError into a LedgerError."""
         with self._one_thread, working("Working"):
+            self._nesting += 1
             try:
+                # Only between commands, so that one command works on one branch.
+                if self._nesting == 1:
+                    relocate(self.place)
                 yield
             except OSError as error:
                 raise file_error(error) from None
+            finally:
+                self._nesting -= 1
 
     @contextmanager
     def writer(self, wait_seconds: float = WRITERS_WAIT_SECONDS) -> Iterator[Writer]:
@@ -82,14 +92,18 @@ class Engine:
             yield writer
 
     def resolve(self, revision: str, field: str = "at") -> str:
+        place = self.place
         with self.exclusively():
-            commit = self.place.repo.resolve(revision)
+            self._adopt_own_branch()
+            commit = place.repo.resolve(revision)
+            if commit and place.placement.branch and not place.holds_ledger(commit):
+                hint = f"count from the ledger's branch, as in {place.branch}~1"
+                raise Unusable("unknown_revision", Problem("is a commit of the code", field, revision, hint))
             self.warn_of_head(revision)
         if commit is None:
-            missing = bool(self.place.repo.shallow_commits())
-            hint = (
-                "history is missing: `git fetch --unshallow`" if missing else "`git log --oneline` lists them"
-            )
+            hint = f"`git log --oneline {place.branch}` lists them"
+            if place.cut_off():
+                hint = "history is missing: `git fetch --unshallow`"
             raise Unusable("unknown_revision", Problem("is not a commit here", field, revision, hint))
         return commit
 
@@ -121,23 +135,55 @@ class Engine:
             if intent.is_pending(place.repo):
                 with suppress(Busy, Unusable), self.writer(0):
                     pass
-            seen = self._look()
-            if seen.is_news:
+            self._adopt_own_branch()
+            check = self._check_and_warn()
+            if check.tip_changed or place.is_pinned_wrongly:
                 with suppress(Busy, Unusable), self.writer(0) as writer:
-                    integrity.vouch(writer, seen)
+                    self._take_on(writer, check)
+            self._warn_if_behind()
+
+    def _adopt_own_branch(self) -> None:
+        """Until this succeeds, reads go by the remote's branch as it was fetched."""
+        place = self.place
+        if place.placement.branch and not (place.tip() or place.acknowledged()):
+            from ledger.store.own_branch import adopt
+
+            with suppress(Busy, Unusable), self.writer(0) as writer:
+                adopt(writer)
+                self.refresh_views()
 
     def check_branch(self, writer: Writer) -> None:
-        integrity.vouch(writer, self._look())
+        self._take_on(writer, self._check_and_warn())
 
-    def _look(self) -> integrity.Sighting:
-        seen = integrity.look(self.place)
-        if seen.trouble and self._warned_about != (seen.tip or ""):
-            self._warned_about = seen.tip or ""
-            first, *others = seen.trouble.problems
-            self.notify(
-                f"warning: {first}{f' (and {len(others)} more)' * bool(others)}\n  hint: {first.hint}"
-            )
-        return seen
+    def _take_on(self, writer: Writer, check: integrity.BranchCheck) -> None:
+        if self.place.is_pinned_wrongly:
+            self.place.pin()
+        integrity.mark_acknowledged(writer, check)
+
+    def _check_and_warn(self) -> integrity.BranchCheck:
+        check = integrity.check_branch(self.place)
+        if check.trouble:
+            first, *others = check.trouble.problems
+            more = f" (and {len(others)} more)" if others else ""
+            self._warn_once(f"damage {check.tip}", f"{first}{more}", str(first.hint))
+        return check
+
+    def _warn_if_behind(self) -> None:
+        """A `git pull` of the code fetches the ledger's own branch too, but does not move it."""
+        place = self.place
+        if not place.placement.branch:
+            return
+        tip, theirs = place.tip(), place.repo.target(f"refs/remotes/{place.remote}/{place.branch}")
+        if tip and theirs and f"behind {theirs}" not in self._warned_about:
+            if not place.repo.is_ancestor(theirs, tip):
+                news = f"{place.remote} has newer commits on {place.branch}"
+                self._warn_once(f"behind {theirs}", news, "`ledger sync` takes them in")
+            self._warned_about.add(f"behind {theirs}")
+
+    def _warn_once(self, about: str, text: str, hint: str) -> None:
+        if about not in self._warned_about:
+            self._warned_about.add(about)
+            self.notify(f"warning: {text}\n  hint: {hint}")
 
     def with_cache(self, query: Callable[[Snapshot], T]) -> T:
         with suppress(CacheDamaged):
@@ -174,14 +220,19 @@ class Engine:
         def decide(snapshot: Snapshot) -> tuple[Transaction, Outcome[ReceiptT]]:
             user = git_user(self.place.repo).name
             state, history, rules = snapshot.state, snapshot.history, snapshot.rules
-            tx = Transaction(state, history, rules, self.now(), user, actor, key, self.token)
+            code, apart = self.place.code(), self.place.placement.with_code
+            tx = Transaction(state, history, rules, self.now(), user, actor, key, self.token, code, apart)
             return tx, decider(tx)
 
         if dry_run:
             return self.read(lambda snapshot: decide(snapshot)[1].reply.as_dry_run())
         with self.writer() as writer:
-            pushing = self.place.repo.is_on("ledger.push") if push is None else push
+            pushing = self.place.pushes if push is None else push
             landed = Write(self, writer, decide, pushing).land()
+            # The write has happened, so nothing here may fail it.
+            with suppress(LedgerError, OSError):
+                if landed.commit and (warning := self._landings.warning(pushed=pushing)):
+                    self.notify(warning)
         self.announce(landed.commit, landed.added)
         return landed.reply
 
@@ -200,6 +251,8 @@ class Engine:
                 tracker.refresh(current)
 
         try:
+            if snapshot is None:
+                relocate(self.place)
             refresh(snapshot) if snapshot else self.with_cache(refresh)
         except (OSError, LedgerError) as error:
             self.notify(f"warning: the views are stale: {error}\n  hint: run `ledger rebuild`")

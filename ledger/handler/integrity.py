@@ -1,16 +1,20 @@
 """Notices what got past the hooks, by comparing the branch with the last acknowledged commit."""
 
+from contextlib import suppress
 from dataclasses import dataclass
+from shlex import quote
 
-from ledger.errors import Problem, Refused, Unusable
-from ledger.store.place import ACKNOWLEDGED, Place
+from ledger.errors import LedgerError, Problem, Refused, Unusable
+from ledger.store import log
+from ledger.store.checkout import checkouts, refuse_if_rebasing
+from ledger.store.place import Place
 from ledger.store.writer import Writer
 
 WAY_OUT = "`ledger restore` puts it right; if it was meant, `ledger restore --accept`"
 
 
 @dataclass(frozen=True)
-class Sighting:
+class BranchCheck:
     """The branch's tip, the last acknowledged commit, and what is wrong with going from one to the other."""
 
     tip: str | None
@@ -18,41 +22,98 @@ class Sighting:
     trouble: Refused | None = None
 
     @property
-    def is_news(self) -> bool:
+    def tip_changed(self) -> bool:
+        """Whether git has moved the branch, and harmlessly."""
         return self.tip is not None and self.tip != self.acknowledged and not self.trouble
 
 
-def look(place: Place) -> Sighting:
+def check_branch(place: Place) -> BranchCheck:
+    if place.is_detached:
+        return BranchCheck(None, None)
     # A writer moves the branch first, so read in this order, the tip is never the older one.
-    acknowledged, tip = place.repo.target(ACKNOWLEDGED), place.tip()
-    if acknowledged in (None, tip):
-        return Sighting(tip, acknowledged)
+    acknowledged, tip = place.acknowledged(), place.tip()
+    if acknowledged is None or acknowledged == tip:
+        return BranchCheck(tip, acknowledged)
     if tip is None:
         hint = "`ledger restore` brings it back; if it was renamed, `git config ledger.branch NEW_NAME`"
         problems = [Problem(f"the ledger's branch {place.branch} is gone", hint=hint)]
     else:
         from ledger.store.guard import judge
 
-        problems = [Problem(str(breach), hint=WAY_OUT) for breach in judge(place, acknowledged, tip)]
-    return Sighting(tip, acknowledged, Refused("history_damaged", *problems) if problems else None)
+        breaches = judge(place, acknowledged, tip)
+        hint = WAY_OUT
+        if breaches and log.has_gap(place, acknowledged, tip):
+            hint = "this shallow clone cannot tell: `git fetch --unshallow` brings the history that it lacks"
+        problems = [Problem(str(breach), hint=hint) for breach in breaches]
+    if not problems or _is_a_new_branch(place, acknowledged):
+        return BranchCheck(tip, acknowledged)
+    return BranchCheck(tip, acknowledged, Refused("history_damaged", *problems))
 
 
-def vouch(writer: Writer, seen: Sighting) -> None:
+def _is_a_new_branch(place: Place, acknowledged: str) -> bool:
+    """With the code, a deleted branch takes its events and its reflog along, and its name is free again."""
+    if not place.placement.with_code or place.branch == place.trunk():
+        return False
+    with suppress(FileNotFoundError):
+        return acknowledged.encode() not in (place.repo.common_dir / "logs" / place.ref).read_bytes()
+    return place.tip() is None
+
+
+def mark_acknowledged(writer: Writer, check: BranchCheck) -> None:
     """Make a sound tip the acknowledged commit, unless a writer has moved that on meanwhile."""
-    if seen.tip and seen.is_news and writer.place.repo.target(ACKNOWLEDGED) == seen.acknowledged:
-        if seen.acknowledged is None:
+    if check.tip and check.tip_changed and writer.place.acknowledged() == check.acknowledged:
+        if check.acknowledged is None:
             writer.place.pin()
-        writer.acknowledge(seen.tip)
+        writer.acknowledge(check.tip)
+
+
+def check_with_history(place: Place) -> BranchCheck:
+    """As `check_branch`, after fetching the history without which a shallow clone only seems damaged."""
+    check = check_branch(place)
+    if check.trouble and check.tip and check.acknowledged and place.cut_off():
+        from ledger.store.remote import Remote
+
+        with suppress(LedgerError):
+            Remote(place).fetch_base(check.acknowledged, check.tip)
+            return check_branch(place)
+    return check
 
 
 def intact_tip(writer: Writer) -> str:
     """The tip to write on. Writing on a damaged one could issue an id twice, so that is refused."""
-    seen = look(writer.place)
-    if seen.trouble:
-        raise seen.trouble
-    if seen.tip is None:
-        branch = writer.place.branch
-        hint = f"create it with `git branch {branch} origin/{branch}`"
-        raise Unusable("no_branch", Problem(f"this clone has no branch {branch} to write to", hint=hint))
-    vouch(writer, seen)
-    return seen.tip
+    place = writer.place
+    if place.placement.with_code:
+        _refuse_if_detached(place)
+        place.readable_tip()
+    elif place.placement.branch and not (place.tip() or place.acknowledged()):
+        from ledger.store.own_branch import adopt
+
+        adopt(writer)
+    check = check_with_history(place)
+    if check.trouble:
+        raise check.trouble
+    if check.tip is None:
+        raise _no_branch(place)
+    mark_acknowledged(writer, check)
+    return check.tip
+
+
+def _refuse_if_detached(place: Place) -> None:
+    if not place.is_detached:
+        return
+    for checkout in checkouts(place.repo):
+        if checkout.git_dir == place.repo.git_dir and (rebased := checkout.rebase_state("head-name")):
+            refuse_if_rebasing(place.repo, rebased)
+    reason = "the ledger travels with the code, and HEAD is detached, so the commit would be on no branch"
+    hint = "start one, as with `git switch -c records`"
+    raise Refused("detached_head", Problem(reason, hint=hint))
+
+
+def _no_branch(place: Place) -> Unusable:
+    branch, remote = quote(place.branch), quote(place.remote)
+    fetched = place.repo.target(f"refs/remotes/{place.remote}/{place.branch}")
+    command = f"git branch {branch} {remote}/{branch}" if fetched else f"git fetch {remote} {branch}:{branch}"
+    problem = Problem(
+        f"this clone has no branch {place.branch} to write to", hint=f"create it with `{command}`"
+    )
+    return Unusable("no_branch", problem)

@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from shlex import quote
 from typing import TYPE_CHECKING
 
 from ledger.errors import Busy, Problem, Refused
 from ledger.handler import integrity
 from ledger.handler.write import RACING_WAIT_SECONDS
 from ledger.store import commits, events, log, messages
-from ledger.store.checkout import refuse_if_merging, refuse_if_rebasing
+from ledger.store.checkout import refuse_if_merging, refuse_if_rebasing, steps_on
+from ledger.store.finding import relocate
 from ledger.store.guard import judge
 from ledger.store.locks import attempts, patience_seconds
 from ledger.store.merge import joined
@@ -61,18 +63,25 @@ class Sharing:
             both = self._joined(ours, theirs)
             if both == ours or self._writer.advance(ours, both):
                 self.pulled |= both != ours
+                relocate(self._place)
                 return both
         raise Busy("busy", Problem("the branch keeps moving under this sync", hint="try again"))
 
     def _joined(self, ours: str, theirs: str) -> str:
         place, name = self._place, self._remote.name
+        if place.placement.branch and not place.holds_ledger(theirs):
+            reason = f"the branch {place.branch} on {name} holds no ledger, and is not joined with this one"
+            hint = "rename or delete that branch on the remote, or sync with another remote"
+            raise Refused("branch_in_use", Problem(reason, hint=hint))
         self._refuse_if_purged(ours, theirs)
-        message = messages.compose(f"sync with {name}", (), [("Ledger-Sync", name)])
-        both = joined(
-            self._writer, ours, theirs, commits.draft(place.repo, self._actor, self._engine.now(), message)
-        )
+        message = messages.compose(f"sync with {name}", (), [(messages.SYNC, name)])
+        draft = commits.draft(place.repo, self._actor, self._engine.now(), message)
+        both = joined(self._writer, self._remote, ours, theirs, draft)
         if breaches := judge(place, ours, both):
-            hint = "run `git -c ledger.guard=off pull --no-rebase`, then `ledger restore` and `ledger sync`"
+            hint = (
+                f"run `ledger restore --remote {quote(name)}`, with --accept if it was meant, "
+                f"and then `ledger sync {quote(name)}`"
+            )
             raise Refused("remote_damaged", *(Problem(f"on {name}, {b}", hint=hint) for b in breaches))
         return both
 
@@ -91,7 +100,8 @@ class Sharing:
         held = log.first_versions(log.walk(place, ours, theirs)) if dropped else {}
         if purged := sorted(dropped & {*map(id_in, held)}):
             reason = f"was purged from the history on {self._remote.name}, and this clone still has it"
-            hint = "run `git -c ledger.guard=off pull --rebase`, then `ledger restore --accept`"
+            pull = f"-c ledger.guard=off pull --rebase {quote(self._remote.name)} {quote(place.branch)}"
+            hint = f"run {steps_on(repo, place.branch, pull)}, then `ledger restore --accept`"
             raise Refused("remote_rewritten", *(Problem(f"event {e} {reason}", hint=hint) for e in purged))
 
     def sync(self, dry_run: bool) -> Synced:

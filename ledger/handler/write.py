@@ -11,7 +11,7 @@ from ledger.commands.transaction import Outcome, ReceiptT, Transaction
 from ledger.errors import Busy, Problem, invalid
 from ledger.handler import integrity
 from ledger.progress import tracked
-from ledger.store import commits, messages, trees
+from ledger.store import commits, messages, notes, trees
 from ledger.store.locks import attempts, patience_seconds
 from ledger.store.pack import NewObjects
 from ledger.store.trees import FILE, Entry
@@ -102,18 +102,34 @@ class Write(Generic[ReceiptT]):
             path, entry = snapshot.archive.tree(tx.history.added_by(event.id)).files_of(event.id)[0]
             edits[place.events + path] = entry
         for event in tracked(tx.added, "Writing events"):
-            edits[place.events + codec.path_of(event)] = Entry(FILE, new.add("blob", _readable_bytes(event)))
-        tree = trees.edited(place.repo, place.repo.tree_of(snapshot.commit), edits, new)
+            content = _readable_bytes(event, filled=place.placement.with_code)
+            edits[place.events + codec.path_of(event)] = Entry(FILE, new.add("blob", content))
         actors = {event.actor for event in tx.added}
         author = actors.pop() if len(actors) == 1 else tx.actor()
+        if (tx.removed or tx.restored) and notes.is_needed(place, pushing=self._sharing is not None):
+            note, citation = notes.write(
+                place,
+                new,
+                actor=author,
+                time=tx.now,
+                reason=tx.reason,
+                after=snapshot.commit,
+                undone=[event.id for event in tx.removed],
+                restored=[event.id for event in tx.restored],
+            )
+            edits |= note
+            tx.trailers += citation
+        tree = trees.edited(place.repo, place.repo.tree_of(snapshot.commit), edits, new)
         draft = commits.draft(place.repo, author, tx.now, _message(tx, outcome, author))
         return self._writer.commit(draft, tree, [snapshot.commit], new)
 
 
-def _readable_bytes(event: AnyEvent) -> bytes:
+def _readable_bytes(event: AnyEvent, *, filled: bool) -> bytes:
     """Nothing is committed that could not be read back."""
     try:
         content = codec.encode(event)
+        if filled:
+            content = codec.with_filler(event, content)
         if len(content) > MAX_EVENT_BYTES:
             raise ValueError(f"it is larger than {MAX_EVENT_BYTES >> 20} MiB")
         codec.decode(codec.path_of(event), content)
@@ -129,6 +145,7 @@ def _message(tx: Transaction, outcome: Outcome[ReceiptT], author: str) -> str:
         *messages.naming(messages.RESTORE, tx.restored),
         *messages.about([*tx.added, *tx.removed, *tx.restored]),
         *(("Ledger-Actor", event.actor) for event in tx.added if event.actor != author),
+        *([(messages.CODE, f"{tx.code.commit} {tx.code.branch or ''}")] if tx.code else []),
         *tx.trailers,
     ]
     return messages.compose(outcome.subject or tx.added[0].data.summary(), outcome.body, trailers)

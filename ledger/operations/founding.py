@@ -1,16 +1,25 @@
-"""Makes a ledger: a repository of its own, or a folder in one that exists."""
+"""Makes a ledger: a repository of its own, or a folder or branch in one that exists."""
 
+import os
+from collections.abc import Callable
+from dataclasses import replace
 from pathlib import Path
+from shlex import quote
 
-from ledger.errors import Problem, Refused, Unusable, did_you_mean
+import pygit2
+
+from ledger.errors import Busy, Problem, Refused, Unusable, did_you_mean
 from ledger.handler.engine import Engine
-from ledger.operations.presets import PRESETS
+from ledger.operations.presets import PRESETS, rules_text
 from ledger.outputs.tracker import ignore_patterns
 from ledger.store import commits, messages, trees
+from ledger.store.finding import find
 from ledger.store.git import git
 from ledger.store.pack import NewObjects
-from ledger.store.place import RULES_FILE, Place, find
+from ledger.store.place import CHECKED_OUT, Place, branch_in, checked_out
+from ledger.store.placement import BRANCH_NAME, RULES_FILE, Placement
 from ledger.store.repository import Repository
+from ledger_events.codec import FORMAT
 
 # Line endings are never converted, so that an event's bytes are the same in every work tree.
 _PIN_BYTES = "-text -filter -ident -working-tree-encoding"
@@ -24,7 +33,28 @@ def new_repository(path: Path, *, bare: bool) -> Repository:
     return Repository(path)
 
 
-def place_for(path: Path, *, bare: bool) -> Place:
+def placement_for(*, branch: str | None, with_code: bool, push: bool, bare: bool) -> Placement:
+    """What the options of `init` ask for."""
+    problem = None
+    if branch is not None and with_code:
+        problem = Problem("choose one place: a branch of its own, or with the code", "with_code")
+    elif with_code and bare:
+        problem = Problem("a bare repository has no code checked out", "with_code")
+    elif push and branch is None:
+        problem = Problem("needs --branch", "push", hint="in one clone: `git config ledger.push true`")
+    elif branch is not None and not _is_a_plain_branch_name(branch):
+        problem = Problem("must be a branch name of letters, digits and . _ / -", "branch", branch)
+    if problem:
+        raise Unusable("usage", problem)
+    return Placement(branch=branch, with_code=with_code, push=push)
+
+
+def _is_a_plain_branch_name(name: str) -> bool:
+    is_plain = BRANCH_NAME.fullmatch(name) and name != CHECKED_OUT and not name.startswith("refs/")
+    return bool(is_plain) and pygit2.reference_is_valid_name(f"refs/heads/{name}")
+
+
+def place_for(path: Path, wanted: Placement, notify: Callable[[str], None], *, bare: bool) -> Place:
     """Where a ledger at this path is or would be. Makes the repository if there is none."""
     repo = _enclosing(path)
     if repo is None or (bare and repo.git_dir != path):
@@ -35,16 +65,59 @@ def place_for(path: Path, *, bare: bool) -> Place:
     if not path.is_relative_to(root) or (path != root and path.is_relative_to(repo.git_dir)):
         raise Refused("unusable_folder", Problem("is inside git's own folder", file=str(path)))
     prefix = "" if path == root else f"{path.relative_to(root).as_posix()}/"
-    existing = find(repo)
-    if existing and existing.prefix != prefix:
-        reason = f"this repository already has a ledger, in {root / existing.prefix}"
-        raise Refused("ledger_exists", Problem(reason, hint=f"for another, first run `git init {path}`"))
-    head = repo.symbolic_target("HEAD")
-    if not existing and not head:
-        raise Refused(
-            "detached_head", Problem("HEAD is detached", hint="check out the ledger's branch first")
-        )
-    return existing or Place(repo, str(head).removeprefix("refs/heads/"), prefix)
+    if existing := find(repo) or (_on_the_remote(repo, wanted.branch, notify) if wanted.branch else None):
+        return _if_as_wanted(existing, path, prefix, wanted)
+    if wanted.branch:
+        _refuse_if_taken(repo, wanted.branch)
+        return Place(repo, wanted.branch, "", replace(wanted, format=FORMAT, views=prefix))
+    if (branch := checked_out(repo)) == CHECKED_OUT:
+        hint = "check out a branch first, as with `git switch -c records`"
+        raise Refused("detached_head", Problem("HEAD is detached", hint=hint))
+    # Format 2 adds only what a project needs, so a repository that is just a ledger stays open to 1.0.
+    is_project = bool(prefix or wanted.with_code or repo.target("HEAD"))
+    return Place(repo, branch, prefix, replace(wanted, format=FORMAT if is_project else 1))
+
+
+def _on_the_remote(repo: Repository, branch: str, notify: Callable[[str], None]) -> Place | None:
+    from ledger.store.own_branch import fetch_own_branch
+    from ledger.store.remote import Remote
+
+    remote = Remote(Place(repo, branch, ""))
+    try:
+        found = fetch_own_branch(repo)
+        if not found and remote.exists and remote.has_branch():
+            raise _branch_in_use(branch, f"{remote.name} has a branch of that name")
+    except (Busy, Unusable) as error:
+        notify(f"warning: {remote.name} could not be asked whether it has a ledger already: {error}")
+        return None
+    return found
+
+
+def _if_as_wanted(existing: Place, path: Path, prefix: str, wanted: Placement) -> Place:
+    has = existing.placement
+    same_way = (wanted.branch or has.branch, wanted.with_code or has.with_code) == (has.branch, has.with_code)
+    if same_way and prefix in (existing.prefix, existing.work_prefix):
+        return existing
+    where = f"on its branch {existing.branch}" if has.branch else f"in {existing.repo.home / existing.prefix}"
+    is_elsewhere = prefix not in ("", existing.work_prefix)
+    hint = (
+        f"for another, first run `git init {quote(str(path))}`"
+        if is_elsewhere
+        else "`ledger status` shows it"
+    )
+    raise Refused("ledger_exists", Problem(f"this repository already has a ledger, {where}", hint=hint))
+
+
+def _refuse_if_taken(repo: Repository, branch: str) -> None:
+    for ref in repo.refs("refs/heads/", "refs/remotes/"):
+        name = branch_in(ref)
+        if f"{name}/".casefold().startswith(f"{branch}/".casefold()) or branch.startswith(f"{name}/"):
+            raise _branch_in_use(branch, f"there is a branch {name} already")
+
+
+def _branch_in_use(branch: str, reason: str) -> Refused:
+    hint = "the ledger needs a branch to itself: choose another name"
+    return Refused("branch_in_use", Problem(reason, "branch", branch, hint))
 
 
 def _enclosing(path: Path) -> Repository | None:
@@ -80,23 +153,26 @@ def found(engine: Engine, preset: str, actor: str | None = None) -> bool:
             writer.advance_or_give_up(tip, writer.commit(draft, tree, [tip] if tip else [], new))
         place.pin()
         engine.refresh_views()
+    engine.tidy()
     return is_new
 
 
 def _first_files(place: Place, tip: str | None, preset: str) -> dict[str, str]:
     def taken(name: str) -> bool:
-        return bool(place.file(tip, name) or (place.folder and (place.folder / name).exists()))
+        folder = None if place.placement.branch else place.folder
+        return bool(place.file(tip, name) or (folder and os.path.lexists(folder / name)))
 
     for name in ("events", RULES_FILE):
         if taken(name):
             hint = "give the ledger a folder of its own, as in `ledger init records`"
             raise Refused("folder_in_use", Problem("is there already", hint=hint, file=place.prefix + name))
-    files = {RULES_FILE: PRESETS[preset]}
+    files = {RULES_FILE: rules_text(preset, place.placement)}
     # A project's own dot files are never edited.
     if taken(".gitattributes"):
         files["events/.gitattributes"] = f"* {_PIN_BYTES}\n"
     else:
         files[".gitattributes"] = f"/events/** {_PIN_BYTES}\n"
     if not taken(".gitignore"):
-        files[".gitignore"] = "".join(f"/{pattern}\n" for pattern in ignore_patterns(place, tip))
+        views = place.placement.views
+        files[".gitignore"] = "".join(f"/{views}{pattern}\n" for pattern in ignore_patterns(place, tip))
     return files

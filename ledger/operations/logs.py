@@ -11,7 +11,7 @@ from pydantic import Field
 
 from ledger.cache.snapshot import Snapshot
 from ledger.errors import Problem, Refused, did_you_mean, invalid
-from ledger.operations.showing import meaning_of, timeline_of
+from ledger.operations.showing import branch_meant, meaning_of, timeline_of
 from ledger.store import log
 from ledger.validation import validate
 from ledger_events import codec
@@ -23,12 +23,16 @@ from ledger_projections.timeline import LogEntry, Move, Timeline, moves_in
 
 
 class LogFilters(TypedDict, total=False):
-    """`type` is an event type, or its first word. `id` is whatever `show` takes. Both days are included."""
+    """`type` is an event type, or its first word. `id` is whatever `show` takes. Both days are included.
+
+    `branch` is the code's, as it was checked out when an event was written.
+    """
 
     actor: str | None
     type: str | None
     batch: str | None
     id: str | None
+    branch: str | None
     since: date | None
     until: date | None
     undone: bool
@@ -58,6 +62,7 @@ class LogRequest(Model):
     )
     batch: str | None = None
     id: str | None = Field(None, description="A display id, event id or commit.")
+    branch: str | None = Field(None, description="Written on this branch of the code; HEAD is the current.")
     since: date | None = None
     until: date | None = None
     undone: bool = Field(False, description="Only the events that no longer stand.")
@@ -75,6 +80,8 @@ class Selection:
     def of(cls, snapshot: Snapshot, given: LogFilters, *, known_only: bool = True) -> Self:
         """A feed may wait for an id that has yet to be issued, so it does not ask for `known_only`."""
         filters, names = validate(LogRequest, given), []
+        if filters.branch is not None:
+            filters = filters.model_copy(update={"branch": branch_meant(snapshot, filters.branch)})
         if filters.batch is not None:
             names.append(meaning_of(snapshot, filters.batch, "batch"))
             if names[0].kind != "batch":
@@ -93,6 +100,7 @@ class Selection:
         return (
             self._by_and_on(entry.actor, entry.time.astimezone(UTC).date())
             and (not self.types or entry.type in self.types)
+            and self.filters.branch in (None, entry.code and entry.code.branch)
             and (not self.filters.undone or (entry.action == "recorded" and not entry.stands))
             and all(n.id in (entry.event_id, entry.batch, entry.commit, *entry.refs) for n in self.names)
         )
@@ -112,6 +120,8 @@ class Selection:
             moves = reversed(
                 timeline.moves_of((history.tables[index].get(name.id) or []) if index else [name.id])
             )
+        elif self.filters.branch is not None:
+            moves = reversed(timeline.moves_of(history.written_on(self.filters.branch)))
         elif self.filters.undone:
             moves = reversed(timeline.moves_of(timeline.ever_undone()))
         else:

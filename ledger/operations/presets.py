@@ -1,10 +1,12 @@
 """The `ledger.yaml` that a new ledger starts with."""
 
-from ledger_events.codec import FORMAT
+import json
 
-_HEAD = f"""\
+from ledger.store.placement import Placement
+
+_HEAD = """\
 # The rules for writing to this ledger. No view reads them, so changing them changes no result.
-format: {FORMAT}
+format: {}
 """
 
 _CALENDAR = """
@@ -40,4 +42,20 @@ _OPEN = """
 #   types_without_variants: [rollback]
 """
 
-PRESETS = {"baseball": _HEAD + _BASEBALL + _CALENDAR, "open": _HEAD + _OPEN + _CALENDAR}
+PRESETS = {"baseball": _BASEBALL + _CALENDAR, "open": _OPEN + _CALENDAR}
+
+
+def rules_text(preset: str, placement: Placement) -> str:
+    lines = []
+    if placement.with_code:
+        lines = ["", "# Events are committed to whichever branch is checked out.", "with_code: true"]
+    elif placement.branch:
+        lines = ["", "# The ledger has this branch to itself.", f"branch: {json.dumps(placement.branch)}"]
+        lines += [
+            "# Whether a write replies only once the remote has it.",
+            f"push: {json.dumps(placement.push)}",
+        ]
+    if placement.views:
+        folder = json.dumps(placement.views.rstrip("/"), ensure_ascii=False)
+        lines += ["# The project's folder that holds tracker/.", f"views: {folder}"]
+    return _HEAD.format(placement.format) + "".join(f"{line}\n" for line in lines) + PRESETS[preset]

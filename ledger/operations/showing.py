@@ -2,6 +2,8 @@
 
 from ledger.cache.snapshot import Snapshot
 from ledger.commands import naming
+from ledger.errors import Problem, Refused
+from ledger.store.place import CHECKED_OUT, checked_out
 from ledger_projections import stories
 from ledger_projections.catalog import subjects_of
 from ledger_projections.decisions import records
@@ -34,8 +36,31 @@ def meaning_of(snapshot: Snapshot, name: str, field: str) -> Meaning:
     return found[0]
 
 
+def _is_a_branch_of_the_code(snapshot: Snapshot, name: str) -> bool:
+    """The name of the ledger's own branch means its newest commit, and an id comes before either."""
+    place, history = snapshot.place, snapshot.history
+    if name == place.pinned_branch or any(meaning.id == name for meaning in meanings(history, name)):
+        return False
+    return bool(
+        history.written_on(name) or (place.placement.branch and place.repo.target(f"refs/heads/{name}"))
+    )
+
+
+def branch_meant(snapshot: Snapshot, name: str) -> str:
+    """HEAD means the branch that is checked out."""
+    place = snapshot.place
+    if place.placement.format < 2:
+        reason = "this ledger is of format 1, whose events do not record the code's branch"
+        hint = "from now on they do if you commit format: 2 in ledger.yaml; `git log BRANCH` shows the rest"
+        raise Refused("not_recorded", Problem(reason, "branch", name, hint))
+    return checked_out(place.repo) if name == CHECKED_OUT else name
+
+
 def show(snapshot: Snapshot, name: str) -> Shown:
-    timeline, meaning = timeline_of(snapshot), meaning_of(snapshot, name, "id")
+    timeline = timeline_of(snapshot)
+    if _is_a_branch_of_the_code(snapshot, name):
+        return stories.of_branch(timeline, name)
+    meaning = meaning_of(snapshot, name, "id")
     if meaning.kind == "batch":
         return stories.of_batch(timeline, meaning.id)
     if meaning.kind == "commit":

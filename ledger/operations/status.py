@@ -10,7 +10,8 @@ from ledger.handler.engine import Engine
 from ledger.outputs.tracker import trackers
 from ledger.outputs.view_folder import SET_ASIDE
 from ledger.store.checkout import checkouts_of
-from ledger.store.place import RULES_FILE, Place
+from ledger.store.place import Place
+from ledger.store.placement import RULES_FILE
 from ledger.store.remote import Remote
 from ledger_projections.catalog import subjects_of
 from ledger_projections.decisions import records
@@ -37,7 +38,7 @@ class Status:
 def status(engine: Engine, at: str | None) -> Status:
     place = engine.place
     engine.tidy()
-    trouble = integrity.look(place).trouble
+    trouble = integrity.check_branch(place).trouble
     kept = trackers(place, engine.notify)
     around = Status(
         place.branch,
@@ -71,7 +72,7 @@ def _with_contents(around: Status, snapshot: Snapshot, engine: Engine) -> Status
 
 def _against_remote(place: Place) -> tuple[int | None, int | None]:
     remote, tip = Remote(place), place.readable_tip()
-    if not remote.exists:
+    if not remote.exists or place.is_detached:
         return None, None
     if theirs := place.repo.target(remote.tracking):
         ahead, behind = place.repo.git("rev-list", "--count", "--left-right", f"{tip}...{theirs}").split()

@@ -10,9 +10,10 @@ from ledger.handler import integrity
 from ledger.handler.engine import Engine
 from ledger.operations.rebuilding import stale_views
 from ledger.outputs.tracker import trackers
+from ledger.store import log
 from ledger.store.audit import Audit, audit
 from ledger.store.guard import Breach, judge
-from ledger.store.place import ACKNOWLEDGED, RULES_FILE, Place
+from ledger.store.place import Place
 from ledger_projections.catalog import subjects_of
 from ledger_projections.recipes import INCOMPLETE
 
@@ -51,9 +52,10 @@ def verify(engine: Engine, *, at: str | None, since: str | None, signed: bool) -
     audited = audit(place, tip)
     faults = [_fault(breach, "run `ledger restore`") for breach in audited.breaches]
     notes = [f"repaired since: {breach}" for breach in audited.repaired]
-    if place.repo.shallow_commits():
+    notes += _squashed_reverts(place, audited, since)
+    if place.cut_off():
         faults.append(Fault("history", "history is missing, so it cannot be audited", hint=INCOMPLETE))
-    if not at and (trouble := integrity.look(place).trouble):
+    if not at and (trouble := integrity.check_branch(place).trouble):
         told = {fault.reason for fault in faults}
         faults += [Fault("history", p.reason, tip, p.hint) for p in trouble.problems if p.reason not in told]
     if since:
@@ -83,8 +85,25 @@ def verify(engine: Engine, *, at: str | None, since: str | None, signed: bool) -
 def _proposal(place: Place) -> str | None:
     """A CI job has no branch of the ledger's, and what it has checked out is what it wants verified."""
     head = place.repo.target("HEAD")
-    is_job = not (place.tip() or place.repo.target(ACKNOWLEDGED))
-    return head if is_job and place.file(head, RULES_FILE) else None
+    is_job = not (place.tip() or place.acknowledged())
+    is_proposal = bool(place.placement.branch) and head != place.tip()
+    return head if (is_job or is_proposal) and place.holds_ledger(head) else None
+
+
+def _squashed_reverts(place: Place, audited: Audit, since: str | None) -> Iterator[str]:
+    """A plain revert leaves no note, so after a squash only the title can say that it was one."""
+    for path in audited.undone_elsewhere:
+        yield (
+            f"only another branch shows that events/{path} was reverted and not deleted by hand; "
+            "`ledger restore --accept` puts that on the record"
+        )
+    base = place.repo.resolve(since) if since and place.placement.with_code else None
+    for delta in log.walk(place, audited.deltas[-1].commit, base) if base else ():
+        if delta.removed and not delta.notes:
+            yield (
+                f"commit {delta.commit[:10]} removes events and leaves no note. If it is to be squashed, "
+                'keep its message, or start the title with "Revert"'
+            )
 
 
 def _fault(breach: Breach, hint: str | None) -> Fault:
@@ -93,10 +112,14 @@ def _fault(breach: Breach, hint: str | None) -> Fault:
 
 def _rewritten_since(place: Place, since: str, tip: str) -> list[Fault]:
     known = place.repo.resolve(since)
+    if known and place.placement.branch and not place.holds_ledger(known):
+        hint = f"name a commit of the ledger's branch, such as {place.remote}/{place.branch}"
+        return [Fault("since", f"{since} is a commit of the code, and knows no events", hint=hint)]
     if known is None:
         reason = f"{since} is not in this repository, so nothing shows that its events were kept"
         return [Fault("since", reason, hint="fetch it from a clone that has it")]
-    return [Fault("since", f"since {since}: {b}", b.commit or tip) for b in judge(place, known, tip)]
+    breaches = judge(place, known, tip, strict=True)
+    return [Fault("since", f"since {since}: {b}", b.commit or tip) for b in breaches]
 
 
 def _unsigned(place: Place, audited: Audit) -> Iterator[Fault]:
@@ -123,7 +146,12 @@ def _dangling(snapshot: Snapshot) -> Iterator[Fault]:
     for event in snapshot.state.all_events() if history.complete else ():
         for missing in (other for other in event.data.depends_on() if other not in history):
             reason = f"event {event.id} refers to {missing}, which this history never held"
-            yield Fault("reference", reason, history.added_by(event.id), f"`ledger undo {event.id}`")
+            yield Fault(
+                "reference",
+                reason,
+                history.added_by(event.id),
+                f"`ledger undo {event.id} --reason 'it rests on nothing' --apply`",
+            )
 
 
 def _subject_faults(snapshot: Snapshot) -> Iterator[Fault]:
@@ -135,6 +163,8 @@ def _subject_faults(snapshot: Snapshot) -> Iterator[Fault]:
 
 def _views(engine: Engine, snapshot: Snapshot) -> list[Fault]:
     """Views that are merely behind, since no hook ran, are brought up to date first."""
+    if engine.place.repo.is_read_only:
+        return _views_as_they_are(engine)
     faults = []
     with engine.writer(_VIEWS_WAIT_SECONDS):
         tip = engine.place.readable_tip()
@@ -150,3 +180,9 @@ def _views(engine: Engine, snapshot: Snapshot) -> list[Fault]:
                 reason = f"tracker/{name} {'was edited by hand' if edited else 'differs from a rebuild'}"
                 faults.append(Fault("views", reason, hint="`ledger rebuild` sets an edited file aside"))
     return faults
+
+
+def _views_as_they_are(engine: Engine) -> list[Fault]:
+    """Where nothing can be written, views may be behind, so only an edit is a fault."""
+    edited = (name for tracker in trackers(engine.place, engine.notify) for name in tracker.edited())
+    return [Fault("views", f"tracker/{name} was edited by hand") for name in edited]

@@ -10,7 +10,6 @@ from ledger.errors import Problem, Refused, invalid
 from ledger.store import commits, messages, trees
 from ledger.store.pack import NewObjects
 from ledger.store.place import Place
-from ledger.store.remote import Remote
 from ledger.store.writer import Writer
 from ledger_projections import markdown
 from ledger_projections.history import History
@@ -60,7 +59,7 @@ class Publication:
 
     def _tips(self) -> tuple[str | None, str | None]:
         """The branch here, and on the remote as last fetched."""
-        refs = self._ref, f"refs/remotes/{Remote(self._place).name}/{self._branch}"
+        refs = self._ref, f"refs/remotes/{self._place.remote}/{self._branch}"
         local, remote = map(self._repo.target, refs)
         for ref, tip in zip(refs, (local, remote), strict=True):
             if tip and not self._is_published(tip):

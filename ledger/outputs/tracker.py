@@ -19,20 +19,28 @@ _RECORD = "ledger-views"
 
 
 def trackers(place: Place, notify: Callable[[str], None]) -> list["Tracker"]:
-    """Views are kept where the branch is checked out, and in the work tree that we were run from."""
-    wanted = (c for c in checkouts(place.repo) if c.git_dir == place.repo.git_dir or c.head() == place.ref)
-    return [Tracker(place, checkout, notify) for checkout in wanted]
+    """Views are kept where the branch is checked out, and in the work tree that we were run from.
+
+    A ledger's own branch is seldom checked out, so there they are kept in every work tree that has had them.
+    """
+
+    def wants_views(checkout: Checkout) -> bool:
+        has_them = bool(place.placement.branch) and (checkout.git_dir / _RECORD).exists()
+        return has_them or checkout.git_dir == place.repo.git_dir or checkout.head() == place.ref
+
+    return [Tracker(place, checkout, notify) for checkout in filter(wants_views, checkouts(place.repo))]
 
 
 def ignore_patterns(place: Place, commit: str | None) -> list[str]:
-    """The whole folder, unless the project keeps files of its own there."""
-    names = [*VIEW_NAMES, f"{SET_ASIDE}/"] if place.file(commit, "tracker") else [""]
+    """The whole folder, unless the project keeps files of its own there, or might without our seeing it."""
+    is_shared = place.placement.branch or place.file(commit, "tracker")
+    names = [*VIEW_NAMES, f"{SET_ASIDE}/"] if is_shared else [""]
     return [f"tracker/{name}" for name in names]
 
 
 class Tracker:
     def __init__(self, place: Place, checkout: Checkout, notify: Callable[[str], None]) -> None:
-        self.folder = checkout.root / place.prefix / "tracker"
+        self.folder = checkout.root / place.work_prefix / "tracker"
         self._place, self._checkout = place, checkout
         self._files = ViewFolder(self.folder, checkout.git_dir / _RECORD, notify)
         self._manifest = self._files.manifest
@@ -51,9 +59,10 @@ class Tracker:
 
     def committed(self) -> set[str]:
         """A file that the project has committed under `tracker/` is its own, and is left alone."""
-        repo, head = self._place.repo, self._checkout.head()
-        commit = repo.target(head) if head.startswith("refs/") else head
-        tree = trees.subtree(repo, repo.tree_of(commit), f"{self._place.prefix}tracker")
+        repo = self._place.repo
+        tree = trees.subtree(
+            repo, repo.tree_of(self._checkout.commit(repo)), f"{self._place.work_prefix}tracker"
+        )
         return {name for name, _ in trees.files(repo, tree)}
 
     def refresh(self, snapshot: Snapshot, *, from_nothing: bool = False) -> None:
@@ -76,6 +85,8 @@ class Tracker:
         return {
             "code": code_version(),
             "complete": history.complete,
+            "own_branch": history.own_branch,
+            "folder": self._place.work_prefix,
             "steps": history.length,
             "last_step": history.commit_of(history.length) if history.length else None,
             "highest": history.highest(),
@@ -85,7 +96,9 @@ class Tracker:
     def _added_since(self, snapshot: Snapshot, now: Mapping[str, Any]) -> list[AnyEvent] | None:
         """The events since the views were written, if they are the only change and all sort last."""
         then, history = self._manifest.basis, snapshot.history
-        if any(then.get(name) != now[name] for name in ("code", "complete", "left_alone")):
+        if any(
+            then.get(name) != now[name] for name in ("code", "complete", "own_branch", "folder", "left_alone")
+        ):
             return None
         if then["steps"] > history.length or (
             then["steps"] and history.commit_of(then["steps"]) != then["last_step"]
@@ -93,7 +106,10 @@ class Tracker:
             return None
         steps = [history.step(number + 1) for number in range(then["steps"], history.length)]
         ids = sorted(event_id for step in steps for event_id in step.added)
-        if any(step.removed for step in steps) or then["standing"] + len(ids) != now["standing"]:
+        if (
+            any(step.removed or step.copied for step in steps)
+            or then["standing"] + len(ids) != now["standing"]
+        ):
             return None
         if ids and int(ids[0][:8]) <= then["highest"]:
             return None
@@ -103,7 +119,7 @@ class Tracker:
         """The clone's own exclude file also covers branches that lack the ledger's `.gitignore`."""
         exclude = self._place.repo.common_dir / "info" / "exclude"
         exclude.parent.mkdir(exist_ok=True)
-        prefix = re.sub(r"[*?\[\\]", r"\\\g<0>", self._place.prefix)
+        prefix = re.sub(r"[*?\[\\]", r"\\\g<0>", self._place.work_prefix)
         wanted = [os.fsencode(f"/{prefix}{pattern}") for pattern in ignore_patterns(self._place, commit)]
         with open(exclude, "a+b") as file:
             file.seek(0)

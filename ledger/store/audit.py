@@ -12,12 +12,16 @@ from ledger.store.trees import Entry
 
 @dataclass
 class Audit:
-    """`breaches` still spoil the tip, and `repairs` would mend them; `repaired` ones no longer do."""
+    """`breaches` still spoil the tip, and `repairs` would mend them; `repaired` ones no longer do.
+
+    `undone_elsewhere` were removed by a squash that only another branch shows to be a revert.
+    """
 
     deltas: list[Delta]
     breaches: list[Breach] = field(default_factory=list)
     repaired: list[Breach] = field(default_factory=list)
     repairs: dict[str, Entry | None] = field(default_factory=dict)
+    undone_elsewhere: list[str] = field(default_factory=list)
 
 
 def audit(place: Place, tip: str) -> Audit:
@@ -50,11 +54,16 @@ def audit(place: Place, tip: str) -> Audit:
             report(Breach("invalid", path, adders[path], flaw), None)
         elif twin and (rank[adders[twin]], twin) < (rank[adders[path]], path):
             report(Breach("invalid", path, adders[path], f"{twin} has the same id"), None)
-        elif path not in standing and not declared.cover(path, original):
+        elif path not in standing and not declared.is_undone(path):
             culprit = removers.get(path) or _merge_that_dropped(place, deltas, path)
             report(Breach("dropped", path, culprit), original)
+        elif path in standing and declared.is_undone(path):
+            report(Breach("revived", path, _commit_that_revived(place, deltas, path)), None)
         elif path in alterers:
             report(Breach("altered", path, alterers[path]), original if path in standing else None)
+    result.undone_elsewhere = [
+        p for p in sorted(removers) if p not in standing and declared.is_declared_only_elsewhere(p)
+    ]
     return result
 
 
@@ -64,3 +73,15 @@ def _merge_that_dropped(place: Place, deltas: list[Delta], path: str) -> str | N
 
     merges = (delta.commit for delta in reversed(deltas) if delta.is_merge and not holds(delta.commit))
     return next((merge for merge in merges if any(map(holds, place.repo.commit(merge).parents))), None)
+
+
+def _commit_that_revived(place: Place, deltas: list[Delta], path: str) -> str | None:
+    """The first commit that holds the event again, after the last one to remove it."""
+    removals = [delta.commit for delta in deltas if path in delta.removed]
+    after = set(removals[-1:])
+    for delta in deltas:
+        if after.intersection(delta.parents):
+            if place.file(delta.commit, f"events/{path}"):
+                return delta.commit
+            after.add(delta.commit)
+    return None

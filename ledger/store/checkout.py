@@ -1,17 +1,16 @@
-"""Work trees: which one has a branch, and how its index and files follow a commit."""
+"""Work trees: which ones a clone has, what each has checked out, and what git is doing there."""
 
 import os
-from collections.abc import Collection, Iterable
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+from shlex import quote
 
-from ledger.errors import Busy, Problem
+from ledger.errors import Busy, Problem, Refused
 from ledger.store.git import git, try_git
-from ledger.store.repository import Repository
-from ledger.store.trees import FILE, Edits, Entry
+from ledger.store.repository import Repository, first_line, git_dir_of
 
-_NO_OBJECT = "0" * 40
 _LAST_WRITE = "ledger-last-write"
 SCRATCH = "ledger-scratch-"
 
@@ -37,8 +36,20 @@ def write_whole(file: Path, content: bytes, scratch_folder: Path | None = None) 
 
 @dataclass(frozen=True)
 class Checkout:
+    """A `missing` work tree was moved or deleted without git being told, so only its index can be reached."""
+
     root: Path
     git_dir: Path
+    missing: bool = False
+
+    @property
+    def home(self) -> Path:
+        """Where git commands run."""
+        return self.git_dir if self.missing else self.root
+
+    @property
+    def variables(self) -> dict[str, str]:
+        return {"GIT_DIR": str(self.git_dir), "GIT_WORK_TREE": str(self.home)} if self.missing else {}
 
     @property
     def index(self) -> Path:
@@ -46,7 +57,16 @@ class Checkout:
 
     def head(self) -> str:
         """The ref that is checked out, or the commit when HEAD is detached."""
-        return _line(self.git_dir / "HEAD").removeprefix("ref: ")
+        return first_line(self.git_dir / "HEAD").removeprefix("ref: ")
+
+    def commit(self, repo: Repository) -> str | None:
+        head = self.head()
+        return repo.target(head) if head.startswith("refs/") else head
+
+    def rebase_state(self, name: str) -> str:
+        """What a rebase that is under way has noted: its branch as `head-name`, its start as `orig-head`."""
+        states = (first_line(self.git_dir / backend / name) for backend in ("rebase-merge", "rebase-apply"))
+        return next(filter(None, states), "")
 
     def _index_stamp(self) -> str:
         """Changes whenever anyone writes the index."""
@@ -62,121 +82,99 @@ class Checkout:
             file.truncate()
 
     def index_differs(self, commit: str, folder: str) -> bool:
-        if _line(self.git_dir / _LAST_WRITE) == f"{commit} {self._index_stamp()}":
+        if first_line(self.git_dir / _LAST_WRITE) == f"{commit} {self._index_stamp()}":
             return False
         compare = ("--literal-pathspecs", "diff-index", "--cached", "--quiet", commit, "--", folder)
-        return try_git(*compare, cwd=self.root).returncode == 1
+        return try_git(*compare, cwd=self.home, env=self.variables).returncode == 1
 
     def dirty_paths(self) -> set[str]:
         """The files with staged, unstaged or untracked work."""
         listed = git("status", "--porcelain", "-z", "--no-renames", "--untracked-files=all", cwd=self.root)
         return {os.fsdecode(line[3:]) for line in listed.split(b"\0") if line}
 
-    def holds_other_than(self, repo: Repository, path: str, versions: Iterable[Entry | None]) -> bool:
-        """Whether a file holds anything but one of these versions, or the start of one."""
-        file = self.root / path
-        if not file.is_file():
-            return False
-        content = file.read_bytes()
-        return not any(entry and repo.read(entry.id).startswith(content) for entry in versions)
 
-    def follow(self, repo: Repository, edits: Edits, events: str, spare: Collection[str] = ()) -> None:
-        """Make these paths, and no others, hold what the edits say. The caller holds `index.lock`.
-
-        The files named in `spare` are left as they are, and only their index entries change.
-        """
-        plain = {
-            path: entry
-            for path, entry in edits.items()
-            if path.startswith(events) and (entry is None or entry.mode == FILE)
-        }
-        others = {path: entry for path, entry in edits.items() if path not in plain}
-        for path, entry in edits.items():
-            if entry is None and path not in spare:
-                self._remove(path)
-        for path, entry in plain.items():
-            if entry:
-                self._write(path, repo.read(entry.id))
-        self._update_index(plain, others, spare)
-
-    def _update_index(self, plain: Edits, others: Edits, spare: Collection[str]) -> None:
-        # Git cannot take the lock that we hold, so it edits a second name for the index.
-        scratch = scratch_path(self.git_dir)
-
-        def run(*arguments: str, lines: Iterable[str]) -> None:
-            if stdin := b"".join(os.fsencode(line) + b"\0" for line in lines):
-                git(*arguments, cwd=self.root, stdin=stdin, env={"GIT_INDEX_FILE": str(scratch)})
-
-        try:
-            with suppress(FileNotFoundError):
-                os.link(self.index, scratch)
-            run("update-index", "--add", "--remove", "--info-only", "-z", "--stdin", lines=plain)
-            rows = (f"{e.mode} {e.id}\t{p}" if e else f"0 {_NO_OBJECT}\t{p}" for p, e in others.items())
-            run("update-index", "-z", "--index-info", lines=rows)
-            wanted = (path for path, entry in others.items() if entry and path not in spare)
-            run("checkout-index", "--force", "--index", "-z", "--stdin", lines=wanted)
-            with suppress(FileNotFoundError):
-                os.replace(scratch, self.index)
-        finally:
-            scratch.unlink(missing_ok=True)
-
-    def _write(self, path: str, content: bytes) -> None:
-        file = self.root / path
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.unlink(missing_ok=True)
-        file.write_bytes(content)
-
-    def _remove(self, path: str) -> None:
-        file = self.root / path
-        with suppress(FileNotFoundError, IsADirectoryError, NotADirectoryError):
-            file.unlink()
-        with suppress(OSError):
-            for folder in file.parents[: path.count("/")]:
-                if folder != Path.cwd():
-                    folder.rmdir()
-
-
-def _line(path: Path) -> str:
-    try:
-        with open(path, "rb") as file:
-            return os.fsdecode(file.readline().rstrip(b"\n"))
-    except (FileNotFoundError, NotADirectoryError):
-        return ""
-
-
-def checkouts(repo: Repository) -> list[Checkout]:
-    """Every work tree of the clone that is still there."""
+def _all_checkouts(repo: Repository) -> Iterator[Checkout]:
+    """A copy of a repository lists the original's work trees too, but their `.git` leads elsewhere."""
     common = repo.common_dir
-    found = []
-    if repo.git_dir == common and repo.work_tree:
-        found.append(Checkout(repo.work_tree, common))
-    elif repo.git_dir != common and not repo.is_on("core.bare"):
-        found.append(Checkout((common / (repo.setting("core.worktree") or "..")).resolve(), common))
+    if repo.git_dir == common:
+        roots = {common: repo.work_tree} if repo.work_tree else {}
+    elif repo.is_on("core.bare"):
+        roots = {}
+    else:
+        roots = {common: (common / (repo.setting("core.worktree") or "..")).resolve()}
     with suppress(FileNotFoundError):
         for git_dir in sorted((common / "worktrees").iterdir()):
-            dot_git = git_dir / _line(git_dir / "gitdir")
-            if dot_git.is_file():
-                found.append(Checkout(dot_git.parent.resolve(), git_dir))
-    return found
+            if dot_git := first_line(git_dir / "gitdir"):
+                roots[git_dir] = (git_dir / dot_git).parent.resolve()
+    if repo.work_tree:
+        roots[repo.git_dir] = repo.work_tree
+    for git_dir, root in roots.items():
+        leads_to = git_dir_of(root)
+        if leads_to == git_dir or (leads_to is None and git_dir == common and repo.setting("core.worktree")):
+            yield Checkout(root, git_dir)
+        elif leads_to is None:
+            yield Checkout(root, git_dir, missing=True)
 
 
-def checkouts_of(repo: Repository, ref: str) -> list[Checkout]:
-    return [checkout for checkout in checkouts(repo) if checkout.head() == ref]
+def checkouts(repo: Repository, *, missing_too: bool = False) -> list[Checkout]:
+    """The work trees that belong to this clone."""
+    return [checkout for checkout in _all_checkouts(repo) if missing_too or not checkout.missing]
+
+
+def checkouts_of(repo: Repository, ref: str, *, missing_too: bool = False) -> list[Checkout]:
+    return [checkout for checkout in checkouts(repo, missing_too=missing_too) if checkout.head() == ref]
+
+
+def git_in(repo: Repository, checkout: Checkout) -> str:
+    """How a hint starts a git command that must run in this work tree."""
+    return "git" if checkout.git_dir == repo.git_dir else f"git -C {quote(str(checkout.root))}"
+
+
+def steps_on(repo: Repository, branch: str, command: str) -> str:
+    """For a hint: how to run a git command with a branch checked out."""
+    if present := checkouts_of(repo, f"refs/heads/{branch}"):
+        return f"`{git_in(repo, present[0])} {command}`"
+    return f"`git worktree add .ledger-work {quote(branch)}` and `git -C .ledger-work {command}`"
 
 
 def refuse_if_merging(repo: Repository, ref: str) -> None:
     """Taking in the same commits again would leave git's conflicts in the index for good."""
     for checkout in checkouts_of(repo, ref):
         if (checkout.git_dir / "MERGE_HEAD").exists():
-            hint = "run `git merge --abort`, or finish the merge, then try again"
+            hint = f"finish the merge, or run `{git_in(repo, checkout)} merge --abort`; then try again"
             raise Busy("merge_in_progress", Problem(f"a merge is under way in {checkout.root}", hint=hint))
+
+
+def overtaken_rebases(repo: Repository, ref: str) -> list[Checkout]:
+    """Where a write landed just as a rebase began. Git can neither finish that rebase nor safely abort it."""
+    tip = repo.target(ref)
+    return [
+        checkout
+        for checkout in checkouts(repo)
+        if checkout.rebase_state("head-name") == ref
+        and checkout.rebase_state("orig-head") not in ("", tip)
+        and checkout.commit(repo) != tip
+    ]
+
+
+def quit_overtaken_rebases(repo: Repository, ref: str) -> list[Checkout]:
+    """The branch keeps all its commits, and git refuses the switch if that would lose any work."""
+    overtaken = overtaken_rebases(repo, ref)
+    for checkout in overtaken:
+        git("rebase", "--quit", cwd=checkout.root)
+        git("switch", "--quiet", ref.removeprefix("refs/heads/"), cwd=checkout.root)
+    return overtaken
 
 
 def refuse_if_rebasing(repo: Repository, ref: str) -> None:
     """A commit made now would break `git rebase --continue`, and `--abort` would drop it."""
     for checkout in checkouts(repo):
-        for state in ("rebase-merge", "rebase-apply"):
-            if _line(checkout.git_dir / state / "head-name") == ref:
-                reason = f"the ledger's branch is being rebased in {checkout.root}"
-                hint = "finish with `git rebase --continue` or `--abort`, then try again"
-                raise Busy("rebase_in_progress", Problem(reason, hint=hint))
+        if checkout.rebase_state("head-name") != ref:
+            continue
+        if checkout in overtaken_rebases(repo, ref):
+            reason = f"a write landed as the rebase in {checkout.root} began, so git cannot finish it"
+            hint = "`ledger restore` ends the rebase and keeps every commit"
+            raise Refused("rebase_overtaken", Problem(reason, hint=hint))
+        reason = f"the ledger's branch is being rebased in {checkout.root}"
+        hint = f"finish the rebase, or run `{git_in(repo, checkout)} rebase --abort`; then try again"
+        raise Busy("rebase_in_progress", Problem(reason, hint=hint))

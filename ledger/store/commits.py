@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from ledger.errors import Problem, Unusable
-from ledger.store.git import complaint, try_git
+from ledger.store.git import complaint
 from ledger.store.repository import Repository
 
 
@@ -75,11 +75,10 @@ class Draft:
             parts = {"NAME": who.name, "EMAIL": who.email, "DATE": f"@{int(self.time.timestamp())} +0000"}
             env |= {f"GIT_{role}_{part}": value for part, value in parts.items()}
         lineage = [word for parent in parents for word in ("-p", parent)]
-        done = try_git(
-            "commit-tree", "-S", *lineage, tree, cwd=repo.home, stdin=self.message.encode(), env=env
-        )
+        signing = ("-c", "core.fsync=committed", "commit-tree", "-S", *lineage, tree)
+        done = repo.try_git(*signing, stdin=self.message.encode(), env=env)
         if done.returncode:
-            hint = "make `git commit -S` work without a prompt, or turn commit.gpgsign off"
+            hint = "make signing work without a prompt, or turn it off: `git config commit.gpgsign false`"
             raise Unusable("signing_failed", Problem(f"git could not sign: {complaint(done)}", hint=hint))
         return repo.read(done.stdout.decode().strip())
 

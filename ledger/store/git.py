@@ -41,7 +41,7 @@ def git(*arguments: str | Path, cwd: Path, stdin: bytes = b"", env: Mapping[str,
     return done.stdout
 
 
-def stream_objects(object_ids: Sequence[str], cwd: Path) -> Iterator[bytes]:
+def stream_objects(object_ids: Sequence[str], cwd: Path, env: Mapping[str, str]) -> Iterator[bytes]:
     """The objects' contents in order, up to the first that git cannot read."""
     from tempfile import TemporaryFile
 
@@ -51,7 +51,7 @@ def stream_objects(object_ids: Sequence[str], cwd: Path) -> Iterator[bytes]:
         with subprocess.Popen(
             ["git", "cat-file", "--batch=%(objectsize)", "--buffer"],
             cwd=cwd,
-            env=environment(),
+            env=environment(env),
             stdin=wanted,
             stdout=subprocess.PIPE,
             stderr=subprocess.DEVNULL,

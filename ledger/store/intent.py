@@ -50,7 +50,7 @@ def note_settled(repo: Repository) -> None:
 
 
 def unsettled(repo: Repository) -> Iterator[tuple[Checkout, Difference]]:
-    present = {_name(repo, checkout): checkout for checkout in checkouts(repo)}
+    present = {_name(repo, checkout): checkout for checkout in checkouts(repo, missing_too=True)}
     with suppress(FileNotFoundError):
         for line in _path(repo).read_bytes().rpartition(b"\nsettled")[2].splitlines():
             # A line cut short was never acted on.

@@ -10,7 +10,7 @@ from ledger.store.repository import Repository
 
 def clear_leftovers(repo: Repository, lock: WriterLock) -> None:
     """Looks wherever a writer takes locks; `release` leaves any that is not provably a writer's."""
-    git_dirs = [checkout.git_dir for checkout in checkouts(repo)]
+    git_dirs = [checkout.git_dir for checkout in checkouts(repo, missing_too=True)]
     for lock_file in (*(folder / "index.lock" for folder in git_dirs), *_ref_locks(repo)):
         lock.release(lock_file)
     for keep in (repo.common_dir / "objects" / "pack").glob("*.keep"):

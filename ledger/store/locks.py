@@ -5,7 +5,6 @@ by hard-linking that file. A lock file with the marker and no kernel lock is the
 writer's. Any other lock file is never removed.
 """
 
-import fcntl
 import os
 import threading
 import time
@@ -13,6 +12,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ledger.errors import Busy, Problem, Unusable
+from ledger.store.disk import hard_link, posix, sync, try_flock
 
 MARKER = b"Held by git-ledger. If its writer died, the next `ledger` command removes this file.\n"
 
@@ -36,14 +36,6 @@ def attempts(seconds: float, longest_pause_seconds: float = 0.05) -> Iterator[No
         yield
 
 
-def try_flock(descriptor: int) -> bool:
-    try:
-        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
-        return False
-    return True
-
-
 def _flock_within(descriptor: int, seconds: float) -> bool:
     """Wait in the kernel's queue, which polling writers would jump, but not for ever."""
     if try_flock(descriptor):
@@ -55,7 +47,7 @@ def _flock_within(descriptor: int, seconds: float) -> bool:
 
     def wait() -> None:
         try:
-            fcntl.flock(duplicate, fcntl.LOCK_EX)
+            posix().flock(duplicate, posix().LOCK_EX)
         finally:
             os.close(duplicate)
 
@@ -77,20 +69,20 @@ class WriterLock:
                 raise Busy("busy", Problem("other writers are holding the ledger", hint="try again"))
             if os.fstat(self._descriptor).st_size != len(MARKER):
                 os.pwrite(self._descriptor, MARKER, 0)
-                os.fsync(self._descriptor)
+                sync(self._descriptor)
         except BaseException:
             os.close(self._descriptor)
             raise
 
     def close(self) -> None:
-        fcntl.flock(self._descriptor, fcntl.LOCK_UN)
+        posix().flock(self._descriptor, posix().LOCK_UN)
         os.close(self._descriptor)
 
     def claim(self, lock_file: Path) -> bool:
         """Take one of git's lock files, unless someone alive, or unknown, has it."""
         for _ in range(3):
             try:
-                os.link(self._path, lock_file)
+                hard_link(self._path, lock_file)
             except FileExistsError:
                 if not self.release(lock_file):
                     return False

@@ -1,86 +1,110 @@
 """Joins two lines of history. Events merge as sets of files, so they never conflict or move."""
 
-from ledger.errors import Problem, Refused
+import os
+from collections.abc import Sequence
+from shlex import quote
+
+from ledger.errors import Problem, Refused, Unusable
 from ledger.store import events, log, trees
+from ledger.store.checkout import steps_on
 from ledger.store.commits import Draft
-from ledger.store.git import try_git
+from ledger.store.declarations import Declarations
+from ledger.store.durability import make_durable
+from ledger.store.finding import moved_in
+from ledger.store.git import complaint
 from ledger.store.pack import NewObjects
-from ledger.store.place import Place
+from ledger.store.place import NOTE_NAME, NOTES, Place
+from ledger.store.remote import Remote
 from ledger.store.trees import FOLDER, Entry
 from ledger.store.writer import Writer
+from ledger_events.codec import id_in
 
 
-def joined(writer: Writer, ours: str, theirs: str, draft: Draft, *, restoring: bool = False) -> str:
+def joined(
+    writer: Writer, remote: Remote, ours: str, theirs: str, draft: Draft, *, restoring: bool = False
+) -> str:
     """A commit that has both in its history: one of the two if possible, or a new merge.
 
     When `restoring`, theirs is what was acknowledged: its version of an event holds, while a conflict
-    in any other file goes our way.
+    in any other file goes our way. A shallow clone first gets from `remote` the history that it lacks.
     """
-    place, repo = writer.place, writer.place.repo
+    repo = writer.place.repo
+    if repo.is_ancestor(theirs, ours):
+        return ours
+    remote.fetch_base(ours, theirs)
     if repo.is_ancestor(theirs, ours):
         return ours
     if repo.is_ancestor(ours, theirs):
         return theirs
+    place, bases = moved_in(writer.place, theirs), repo.merge_bases(ours, theirs)
     # An event's first version is the one on the first parent's side.
     parents = (theirs, ours) if restoring else (ours, theirs)
+    others, conflicts = _other_files(place, ours, theirs, bases)
+    if conflicts and not restoring:
+        raise _conflict(place, remote, conflicts)
     new = NewObjects()
-    merged_events = trees.edited(repo, place.events_tree(parents[0]), _event_edits(place, *parents), new)
-    folder = Entry(FOLDER, merged_events) if new.contents[merged_events] else None
-    others = _other_files(writer, ours, theirs, restoring)
-    return writer.commit(
-        draft, trees.edited(repo, others, {place.events.rstrip("/"): folder}, new), parents, new
-    )
+    merged = trees.edited(repo, place.events_tree(parents[0]), _event_edits(place, *parents, bases), new)
+    edits = {path: trees.lookup(repo, repo.tree_of(ours), path) for path in conflicts}
+    edits |= {f"{prefix}events": None for prefix in place.prefixes}
+    edits[f"{place.prefix}events"] = Entry(FOLDER, merged) if new.contents[merged] else None
+    edits |= {f"{at}{NOTES}{name}": None for at in place.prefixes[1:] for name in _notes(place, parents)}
+    edits |= {f"{place.prefix}{NOTES}{name}": entry for name, entry in _notes(place, parents, bases).items()}
+    commit = writer.commit(draft, trees.edited(repo, others, edits, new), parents, new)
+    # Git wrote the merged files without syncing them.
+    if others not in map(repo.tree_of, parents):
+        make_durable(repo, place.ref, commit)
+    return commit
 
 
-def _bases(place: Place, first: str, second: str) -> list[str]:
-    return try_git("merge-base", "--all", first, second, cwd=place.repo.home).stdout.decode().split()
-
-
-def _event_edits(place: Place, first: str, second: str) -> dict[str, Entry | None]:
-    """An event that only one side has stays, unless the other side has undone it since they parted."""
-    undone_by_first, undone_by_second = (
-        {path for delta in log.walk(place, side, other) for path in delta.removed}
-        for side, other in ((first, second), (second, first))
-    )
+def _event_edits(place: Place, first: str, second: str, bases: Sequence[str]) -> dict[str, Entry | None]:
+    """An event that only one side has stays, unless it has been undone since they parted."""
+    apart = log.walk(place, [first, second], bases)
+    declared = Declarations(place, apart)
+    # A hand deletion is kept for the guard to refuse, so that someone decides what was meant.
+    by_hand = {path for delta in apart for path in delta.removed if id_in(path) not in declared.ever_undone()}
     edits: dict[str, Entry | None] = {}
     for path, (in_first, in_second) in events.changed(place, first, second).items():
-        if in_first is None and path not in undone_by_first:
-            edits[path] = in_second
-        elif in_second is None and path in undone_by_second:
-            edits[path] = None
+        if not (in_first and in_second):
+            gone = declared.is_undone(path) or path in by_hand
+            edits[path] = None if gone else in_first or in_second
     return edits
 
 
-def _other_files(writer: Writer, ours: str, theirs: str, favour_ours: bool) -> str:
-    """Git's usual three-way merge, of everything but the events."""
-    place, repo = writer.place, writer.place.repo
-    new = NewObjects()
-    base, our_tree, their_tree = (
-        trees.edited(repo, repo.tree_of(commit), {place.events.rstrip("/"): None}, new)
-        for commit in (next(iter(_bases(place, ours, theirs)), None), ours, theirs)
-    )
-    repo.remember(new.contents)
-    if base in (our_tree, their_tree) or our_tree == their_tree:
-        return their_tree if our_tree == base else our_tree
-    writer.store(new)
-    index = repo.lib.merge_trees(base, our_tree, their_tree)
-    conflicts = sorted({str(side.path) for sides in index.conflicts or () for side in sides if side})
-    if conflicts and not favour_ours:
-        hint = "merge with `git pull --no-rebase`, resolve the conflict, and sync again"
-        raise Refused(
-            "merge_conflict", *(Problem("both sides changed it", hint=hint, file=p) for p in conflicts)
-        )
-    merged = {str(entry.path): Entry(f"{entry.mode:o}", str(entry.id)) for entry in index}
-    before = dict(trees.files(repo, our_tree))
-    edits = {
-        path: merged.get(path)
-        for path in merged.keys() | before.keys()
-        if path not in conflicts and merged.get(path) != before.get(path)
-    }
-    # libgit2 wrote the merged files without syncing them.
-    for entry in filter(None, edits.values()):
-        if entry.mode.startswith("100"):
-            new.add("blob", repo.read(entry.id))
-    tree = trees.edited(repo, our_tree, edits, new)
-    writer.store(new)
-    return tree
+def _notes(place: Place, sides: Sequence[str], bases: Sequence[str] = ()) -> dict[str, Entry | None]:
+    """The notes of both sides. One that a revert has taken from either side stays away."""
+
+    def held(commit: str) -> dict[str, Entry]:
+        folder = trees.subtree(place.repo, place.repo.tree_of(commit), place.prefix_in(commit) + NOTES)
+        return {name: e for name, e in trees.entries(place.repo, folder).items() if NOTE_NAME.fullmatch(name)}
+
+    first, second = map(held, sides)
+    taken = {name for base in bases for name in held(base)} - (first.keys() & second.keys())
+    return {name: None if name in taken else entry for name, entry in (second | first).items()}
+
+
+def _other_files(place: Place, ours: str, theirs: str, bases: Sequence[str]) -> tuple[str | None, list[str]]:
+    """A tree in which git has merged all but the ledger's own files, and the paths that conflict."""
+    repo = place.repo
+
+    def is_other(path: str) -> bool:
+        return not any(Place(repo, place.branch, prefix).owns(path) for prefix in place.prefixes)
+
+    def differ(first: str | None, second: str) -> bool:
+        return any(map(is_other, trees.difference(repo, repo.tree_of(first), repo.tree_of(second))))
+
+    if not differ(ours, theirs) or (len(bases) == 1 and not differ(bases[0], theirs)):
+        return repo.tree_of(ours), []
+    if len(bases) == 1 and not differ(bases[0], ours):
+        return repo.tree_of(theirs), []
+    options = ("--write-tree", "-z", "--name-only", "--no-messages", "--allow-unrelated-histories")
+    done = repo.try_git("merge-tree", *options, ours, theirs)
+    if done.returncode > 1 or not done.stdout:
+        raise Unusable("git_failed", Problem(f"git could not merge: {complaint(done)}"))
+    tree, *listed = os.fsdecode(done.stdout).split("\0")
+    return tree, sorted(filter(is_other, set(listed) - {""}))
+
+
+def _conflict(place: Place, remote: Remote, paths: Sequence[str]) -> Refused:
+    pull = f"pull --no-rebase {quote(remote.name)} {quote(place.branch)}"
+    hint = f"merge with {steps_on(place.repo, place.branch, pull)}, resolve the conflict, and sync again"
+    return Refused("merge_conflict", *(Problem("both sides changed it", hint=hint, file=p) for p in paths))

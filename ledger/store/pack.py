@@ -1,11 +1,9 @@
 """Writes a commit's objects as one small pack: two files to sync, where loose objects would be seven."""
 
 import hashlib
-import os
 import struct
 import zlib
 from itertools import accumulate
-from pathlib import Path
 
 _TYPE_CODES = {"commit": 1, "tree": 2, "blob": 3}
 
@@ -54,20 +52,3 @@ def _row(kind: str, content: bytes) -> bytes:
         size >>= 7
     # A tree is mostly hashes, and is about to become a delta anyway.
     return bytes(header) + zlib.compress(content, 0 if kind == "tree" else 6)
-
-
-def write_synced(path: Path, content: bytes, mode: int = 0o666) -> None:
-    """Make a new file, and return once it is on disk."""
-    with open(os.open(path, os.O_WRONLY | os.O_CREAT | os.O_EXCL, mode), "wb") as file:
-        file.write(content)
-        file.flush()
-        os.fsync(file.fileno())
-
-
-def sync_folder(path: Path) -> None:
-    """Return once the names in a folder are on disk."""
-    descriptor = os.open(path, os.O_RDONLY)
-    try:
-        os.fsync(descriptor)
-    finally:
-        os.close(descriptor)

@@ -2,143 +2,208 @@
 
 import os
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from ledger.errors import Problem, Unusable
 from ledger.store import trees
+from ledger.store.placement import RULES_FILE, Placement, check_format
 from ledger.store.repository import Repository
-from ledger_events.codec import FORMAT
+from ledger_events.base import Code
 
-RULES_FILE = "ledger.yaml"
 ACKNOWLEDGED = "refs/ledger/acknowledged"
-"""The last commit that this clone vouched for. It shows up whatever got past the hooks."""
+"""The last commit that this clone found sound. It shows up whatever got past the hooks."""
+CHECKED_OUT = "HEAD"
+"""In `ledger.branch`, whichever branch is checked out. As a place's branch, none is."""
+NOTES = "undos/"
+NOTE_NAME = re.compile(r"[0-9]{4}-[0-9]{2}-[0-9]{2}-[0-9a-f]{12}\.json")
 
-_FORMAT_LINE = re.compile(
-    rb"""^(?:\xef\xbb\xbf)?["']?format["']?[ \t]*:[ \t]*["']?(\d{1,9})\b""", re.MULTILINE
-)
 
-
-@dataclass(frozen=True)
+@dataclass
 class Place:
-    """`prefix` is the ledger's folder in the repository: empty, or ending in a slash."""
+    """`prefix` is the ledger's folder in the repository: empty, or ending in a slash.
+
+    A place that is kept open changes when the ledger is moved or, with the code, when the user switches.
+    """
 
     repo: Repository
     branch: str
     prefix: str
+    placement: Placement = field(default_factory=Placement)
 
     @property
     def ref(self) -> str:
-        return f"refs/heads/{self.branch}"
+        return CHECKED_OUT if self.is_detached else f"refs/heads/{self.branch}"
+
+    @property
+    def is_detached(self) -> bool:
+        return self.branch == CHECKED_OUT
+
+    @property
+    def acknowledged_ref(self) -> str:
+        if not self.placement.with_code:
+            return ACKNOWLEDGED
+        # Flat, since the ref of a deleted branch `fix` would block that of `fix/parser`.
+        return f"refs/ledger/branches/{self.branch.replace('%', '%25').replace('/', '%2F')}"
 
     @property
     def events(self) -> str:
         return f"{self.prefix}events/"
 
     @property
+    def prefixes(self) -> tuple[str, ...]:
+        """The ledger's folder, and those that it was moved from."""
+        return tuple(dict.fromkeys((self.prefix, *self.placement.moved_from)))
+
+    @property
+    def work_prefix(self) -> str:
+        """The folder of a work tree that holds `tracker/`."""
+        return self.placement.views if self.placement.branch else self.prefix
+
+    @property
     def folder(self) -> Path | None:
         """The ledger's folder in this work tree."""
-        return self.repo.work_tree / self.prefix if self.repo.work_tree else None
+        return self.repo.work_tree / self.work_prefix if self.repo.work_tree else None
+
+    @property
+    def remote(self) -> str:
+        return remote_of(self.repo, self.branch)
+
+    @property
+    def pushes(self) -> bool:
+        """Whether a write that does not say otherwise waits for the remote."""
+        if self.repo.setting("ledger.push") is None:
+            return self.placement.push and self.repo.setting(f"remote.{self.remote}.url") is not None
+        return self.repo.is_on("ledger.push")
+
+    def owns(self, path: str) -> bool:
+        """Whether a path is an event or an undo's note, which nobody edits."""
+        notes = self.prefix + NOTES
+        is_note = path.startswith(notes) and NOTE_NAME.fullmatch(path, len(notes))
+        return bool(is_note) or (path.startswith(self.events) and path != f"{self.events}.gitattributes")
 
     def tip(self) -> str | None:
         return self.repo.target(self.ref)
 
-    def readable_tip(self) -> str:
+    def acknowledged(self) -> str | None:
+        return self.repo.target(self.acknowledged_ref)
+
+    def tip_or_stand_in(self) -> str | None:
         """The branch's tip, or what stands in for it where there is no such branch, as in a CI job."""
-        found = next(filter(None, map(self.repo.target, _stand_ins(self.branch))), None)
+        if (tip := self.tip()) or self.placement.with_code:
+            return tip
+        stand_ins = ACKNOWLEDGED, f"refs/remotes/{self.remote}/{self.branch}", "HEAD"
+        return next(filter(None, map(self.repo.target, stand_ins)), None)
+
+    def readable_tip(self) -> str:
+        found = self.tip_or_stand_in()
+        if self.placement.with_code and not self.file(found, RULES_FILE):
+            reason = f"the ledger travels with the code, and {self.branch} does not have it yet"
+            remote, trunk = f"{self.remote}/{self.trunk()}", self.trunk()
+            has_it = [name for name in (remote, trunk) if name and self.holds_ledger(self.repo.resolve(name))]
+            hint = f"bring it in with `git merge {has_it[0]}`" if has_it else "merge the branch that has it"
+            raise Unusable("no_ledger", Problem(reason, hint=hint))
         if found is None:
-            raise _no_ledger(self.repo.home)
+            raise no_ledger(self.repo.home)
         return found
+
+    def trunk(self) -> str | None:
+        """The project's default branch."""
+        tracking = f"refs/remotes/{self.remote}/"
+        if default := self.repo.symbolic_target(f"{tracking}HEAD"):
+            return default.removeprefix(tracking)
+        usual = ((name, f"{at}{name}") for name in ("main", "master") for at in ("refs/heads/", tracking))
+        return next((name for name, ref in usual if self.repo.target(ref)), None)
+
+    def trunk_tips(self) -> list[str]:
+        """The default branch as last fetched, and as it is here."""
+        trunk = self.trunk()
+        refs = (f"refs/remotes/{self.remote}/{trunk}", f"refs/heads/{trunk}") if trunk else ()
+        return list(dict.fromkeys(filter(None, map(self.repo.target, refs))))
+
+    def code(self) -> Code | None:
+        """What a write records of the code around it. Format 1 has no room for that."""
+        if self.placement.format < 2 or not self.repo.work_tree:
+            return None
+        commit, branch = self.repo.target("HEAD"), checked_out(self.repo)
+        if commit is None or branch == self.placement.branch:
+            return None
+        return Code(commit, None if branch == CHECKED_OUT else os.fsencode(branch).decode(errors="replace"))
 
     def strays_from_branch(self, revision: str) -> bool:
         """Whether a revision counts from HEAD, while HEAD is not at the ledger's tip."""
         from_head = re.match(r"(HEAD|@)($|[~^@])", revision)
         return bool(from_head) and self.tip() not in (None, self.repo.target("HEAD"))
 
+    def prefix_in(self, commit: str | None) -> str:
+        if not self.placement.moved_from:
+            return self.prefix
+        tree = self.repo.tree_of(commit)
+        return next(
+            (at for at in self.prefixes if trees.lookup(self.repo, tree, at + RULES_FILE)), self.prefix
+        )
+
     def events_tree(self, commit: str | None) -> str | None:
-        return trees.subtree(self.repo, self.repo.tree_of(commit), self.events)
+        return trees.subtree(self.repo, self.repo.tree_of(commit), f"{self.prefix_in(commit)}events")
 
     def file(self, commit: str | None, name: str) -> trees.Entry | None:
         """What a commit holds at a path in the ledger's folder."""
-        return trees.lookup(self.repo, self.repo.tree_of(commit), self.prefix + name)
+        return trees.lookup(self.repo, self.repo.tree_of(commit), self.prefix_in(commit) + name)
+
+    def rules(self, commit: str | None) -> bytes:
+        """A commit's `ledger.yaml`; empty if it has none."""
+        entry = self.file(commit, RULES_FILE)
+        return self.repo.read(entry.id) if entry and entry.mode.startswith("100") else b""
+
+    def holds_ledger(self, commit: str | None) -> bool:
+        return bool(self.file(commit, RULES_FILE))
 
     def check_format(self, commit: str) -> None:
-        if rules := self.file(commit, RULES_FILE):
-            check_format(self.repo.read(rules.id))
+        check_format(self.rules(commit))
+
+    def cut_off(self) -> list[str]:
+        """The commits of the ledger whose parents this clone lacks. Those of the code alone do not matter."""
+        return [commit for commit in self.repo.shallow_commits() if self.holds_ledger(commit)]
+
+    @property
+    def pinned_branch(self) -> str:
+        return CHECKED_OUT if self.placement.with_code else self.branch
+
+    def _unpinned(self) -> dict[str, str]:
+        wanted = {"ledger.branch": self.pinned_branch, "ledger.path": self.prefix}
+        return {name: value for name, value in wanted.items() if self.repo.setting(name) != value}
+
+    @property
+    def is_pinned_wrongly(self) -> bool:
+        """Whether the hooks would look elsewhere, as after a move or a slip in `git config`."""
+        return any(self.repo.setting(name) is not None for name in self._unpinned())
 
     def pin(self) -> None:
         """Write the branch and folder to the clone's configuration, for the hooks and for other branches."""
-        for name, value in (("ledger.branch", self.branch), ("ledger.path", self.prefix)):
-            if self.repo.setting(name) != value:
-                self.repo.configure(name, value)
+        for name, value in self._unpinned().items():
+            self.repo.configure(name, value)
 
 
-def check_format(rules: bytes) -> None:
-    """Stop at a later format, before anything of it is decoded."""
-    found = _FORMAT_LINE.search(rules)
-    if found and int(found[1]) > FORMAT:
-        reason = f"this release reads formats up to {FORMAT}"
-        problem = Problem(reason, "format", int(found[1]), "upgrade git-ledger", RULES_FILE)
-        raise Unusable("upgrade_required", problem)
+def checked_out(repo: Repository) -> str:
+    return (repo.symbolic_target("HEAD") or CHECKED_OUT).removeprefix("refs/heads/")
 
 
-def _stand_ins(branch: str) -> tuple[str, ...]:
-    return f"refs/heads/{branch}", ACKNOWLEDGED, f"refs/remotes/origin/{branch}", "HEAD"
+def branch_in(ref: str) -> str:
+    """The name of the branch, given its ref here or its ref as a remote's."""
+    return ref.split("/", 2 if ref.startswith("refs/heads/") else 3)[-1]
 
 
-def _no_ledger(start: Path) -> Unusable:
+def remote_of(repo: Repository, branch: str) -> str:
+    """The branch's own remote, or else `origin`, or else the only one."""
+    own = repo.setting(f"branch.{branch}.remote")
+    if own and own != ".":
+        return own
+    names = [key[7:-4] for key in repo.settings() if key.startswith("remote.") and key.endswith(".url")]
+    return names[0] if len(names) == 1 else "origin"
+
+
+def no_ledger(start: Path, because: str = "") -> Unusable:
     hint = (
         "run `ledger init`, or name one with -C; in a clone, `git config ledger.branch NAME` picks the branch"
     )
-    return Unusable("no_ledger", Problem(f"there is no ledger in {start}", hint=hint))
-
-
-def locate(start: Path, *, receiving: bool = False) -> Place:
-    """The ledger of the repository that holds `start`. A repository has one at most."""
-    if not start.is_dir():
-        raise Unusable("no_ledger", Problem(f"there is no folder {start}"))
-    try:
-        repo = Repository(start.resolve(), receiving=receiving)
-    except Unusable as error:
-        raise _no_ledger(start) if error.code == "no_repository" else error from None
-    if place := find(repo):
-        return place
-    raise _no_ledger(start)
-
-
-def find(repo: Repository) -> Place | None:
-    pinned, prefix = repo.setting("ledger.branch"), repo.setting("ledger.path")
-    for branch in [pinned] if pinned else _likely_branches(repo):
-        commit = next(filter(None, map(repo.target, _stand_ins(branch))), None)
-        if commit and pinned and prefix is not None:
-            return Place(repo, branch, prefix)
-        if commit and (found := _search(repo, commit)) is not None:
-            return Place(repo, branch, found)
-    return None
-
-
-def _likely_branches(repo: Repository) -> Iterator[str]:
-    """The remote's default branch, then the one that is checked out."""
-    if default := repo.symbolic_target("refs/remotes/origin/HEAD"):
-        yield default.removeprefix("refs/remotes/origin/")
-    head = repo.symbolic_target("HEAD")
-    if head and repo.target(head):
-        yield head.removeprefix("refs/heads/")
-    yield from (name for name in ("main", "master") if repo.target(f"refs/heads/{name}"))
-    yield "main"
-
-
-def _search(repo: Repository, commit: str) -> str | None:
-    """The shallowest folder of a commit that holds a ledger's rules."""
-    tree = repo.tree_of(commit)
-
-    def holds_rules(prefix: str) -> bool:
-        entry = trees.lookup(repo, tree, prefix + RULES_FILE)
-        return bool(entry and entry.mode != trees.FOLDER and _FORMAT_LINE.search(repo.read(entry.id)))
-
-    if holds_rules(""):
-        return ""
-    paths = os.fsdecode(repo.git("ls-tree", "-rz", "--full-tree", "--name-only", commit)).split("\0")
-    folders = [path.removesuffix(RULES_FILE) for path in paths if path.endswith(f"/{RULES_FILE}")]
-    return next(filter(holds_rules, sorted(folders, key=lambda folder: (folder.count("/"), folder))), None)
+    return Unusable("no_ledger", Problem(f"there is no ledger in {start}{because}", hint=hint))

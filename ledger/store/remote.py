@@ -1,92 +1,109 @@
 """Fetches and pushes with the git program, so that credentials and ssh settings work as they do for it."""
 
-import os
-import signal
-import subprocess
-from collections.abc import Sequence
-from contextlib import suppress
-from pathlib import Path
+import re
+from shlex import quote
 
-from ledger.errors import Busy, Problem, Refused, Unusable
-from ledger.store.git import complaint, environment, try_git
-from ledger.store.locks import patience_seconds
+from ledger.errors import LedgerError, Problem, Refused, Unusable
+from ledger.store import log, network
+from ledger.store.git import complaint
 from ledger.store.place import Place
 
-NETWORK_WAIT_SECONDS = 60
-_SETTINGS = ("-c", "gc.auto=0", "-c", "maintenance.auto=false", "-c", "core.fsync=committed")
-
-
-def _run_within(seconds: float, command: Sequence[str], cwd: Path) -> subprocess.CompletedProcess[bytes]:
-    # Without a terminal, ssh fails instead of asking for a password that nobody will type.
-    with subprocess.Popen(
-        command,
-        cwd=cwd,
-        env=environment(),
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
-        start_new_session=True,
-    ) as process:
-        try:
-            output = process.communicate(timeout=seconds)
-            return subprocess.CompletedProcess(command, process.returncode, *output)
-        except subprocess.TimeoutExpired:
-            return subprocess.CompletedProcess(command, 1, b"", b"no answer in %d seconds" % seconds)
-        finally:
-            # Git removes its lock files on this signal, and its ssh ends with it.
-            if process.returncode is None:
-                with suppress(ProcessLookupError):
-                    os.killpg(process.pid, signal.SIGTERM)
+FETCH = ("fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--refmap=")
+"""With no refmap, since a mirror's own refspec would also overwrite the local branch."""
+# One more would mean every branch, and bring the whole history of the code too.
+_WHOLE_BRANCH = "--depth=2147483646"
+_DEEPENING_STEPS = (50, 1000, 20_000, 1_000_000_000)
+_BROKEN_LINE = re.compile(rb"^(fatal:|error: (RPC|remote unpack) failed)", re.MULTILINE)
 
 
 class Remote:
     def __init__(self, place: Place, name: str | None = None) -> None:
-        repo, branch = place.repo, place.branch
-        self.name = name or repo.setting(f"branch.{branch}.remote") or "origin"
-        self.tracking = f"refs/remotes/{self.name}/{branch}"
-        self.exists = repo.setting(f"remote.{self.name}.url") is not None
-        self._place = place
+        self.name = name or place.remote
+        self.tracking = f"refs/remotes/{self.name}/{place.branch}"
+        self.exists = place.repo.setting(f"remote.{self.name}.url") is not None
+        self._place, self._repo = place, place.repo
 
-    def _run(self, *arguments: str) -> subprocess.CompletedProcess[bytes]:
+    def _run(self, *arguments: str, patient: bool = False) -> network.Done:
         if not self.exists:
             hint = f"add one with `git remote add {self.name} URL`"
             raise Unusable("no_remote", Problem("this clone has no such remote", "remote", self.name, hint))
-        seconds = max(1, patience_seconds(NETWORK_WAIT_SECONDS))
-        return _run_within(seconds, ["git", *_SETTINGS, *arguments], self._place.repo.home)
+        # A mirror refuses to push a single branch.
+        single = ("-c", f"remote.{self.name}.mirror=false")
+        return network.run(
+            *single, *arguments, cwd=self._repo.home, env=self._repo.variables, patient=patient
+        )
 
-    def _unreachable(self, done: subprocess.CompletedProcess[bytes]) -> Busy:
-        hint = "try again, a write with the same --key; offline, write with --no-push and sync later"
-        return Busy("unreachable", Problem(f"cannot reach {self.name}: {complaint(done)}", hint=hint))
-
-    def fetch(self) -> str | None:
+    def fetch(self, *options: str) -> str | None:
         """The tip of the remote's branch, if it has one."""
         wanted = f"+{self._place.ref}:{self.tracking}"
-        options = ("--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules")
-        # A mirror's own refspec would also overwrite the local branch.
-        done = self._run("fetch", *options, "--refmap=", "--", self.name, wanted)
+        done = self._run(*FETCH, *options, "--", self.name, wanted, patient=bool(options))
         if done.returncode == 0:
-            return self._place.repo.target(self.tracking)
+            return self._repo.target(self.tracking)
         if b"couldn't find remote ref" in done.stderr:
             return None
-        raise self._unreachable(done)
+        raise network.failure(self.name, done)
+
+    def has_branch(self) -> bool:
+        done = self._run("ls-remote", "--", self.name, self._place.ref)
+        if done.returncode:
+            raise network.failure(self.name, done)
+        return bool(done.stdout)
+
+    def fetch_whole(self) -> str | None:
+        """As `fetch`, with all of this branch's history even in a shallow clone."""
+        return self.fetch(_WHOLE_BRANCH) if self._place.cut_off() else self.fetch()
+
+    def fetch_base(self, first: str, second: str) -> None:
+        """Deepen a shallow clone until it holds all that two commits did since they parted, or refuse."""
+        if not log.has_gap(self._place, first, second):
+            return
+        for step in _DEEPENING_STEPS if self.exists else ():
+            if self.fetch(f"--deepen={step}") is None:
+                self._run(*FETCH, f"--deepen={step}", "--", self.name, *self._trunk(), patient=True)
+            if not log.has_gap(self._place, first, second):
+                return
+        reason = "this shallow clone lacks the history that shows which events were undone"
+        hint = "`git fetch --unshallow` brings it, from a remote that has it"
+        raise Refused("history_missing", Problem(reason, hint=hint))
+
+    def _trunk(self) -> list[str]:
+        trunk = self._place.trunk()
+        return [f"+refs/heads/{trunk}:refs/remotes/{self.name}/{trunk}"] if trunk else []
 
     def push(self, commit: str, seen: str | None) -> bool:
         """Whether the remote has the commit now. False if its branch has moved on from `seen`."""
         done = self._run("push", "--porcelain", "--", self.name, f"{commit}:{self._place.ref}")
         if done.returncode == 0:
             # A bare clone has no refspec by which git would note this.
-            if self._place.repo.target(self.tracking) != commit:
-                try_git("update-ref", self.tracking, commit, cwd=self._place.repo.home)
+            if self._repo.target(self.tracking) != commit:
+                self._repo.try_git("update-ref", self.tracking, commit)
             return True
         # Only the remote's branch can say whether a push was refused or its answer was lost.
         theirs = self.fetch()
-        if theirs and self._place.repo.is_ancestor(commit, theirs):
+        if theirs and self._repo.is_ancestor(commit, theirs):
             return True
-        if theirs != seen or b"cannot lock ref" in done.stderr:
+        if theirs != seen or (b"cannot lock ref" in done.stderr and b"cannot create" not in done.stderr):
             return False
+        raise self._failed_push(done)
+
+    def _failed_push(self, done: network.Done) -> LedgerError:
         if b"rejected]" in done.stdout and b"unpacker error" not in done.stdout:
             verdict = done.stdout.decode(errors="replace").partition("rejected]")[2].partition("\n")[0]
-            raise Refused(
-                "push_refused", Problem(f"{self.name} refused the push{verdict}: {complaint(done)}")
+            reason = f"{self.name} refused the push{verdict}: {complaint(done)}"
+            proposal = quote(f"{self._place.branch}:refs/heads/{self._place.branch}-proposal")
+            hint = (
+                "if the branch is protected, write with --no-push, "
+                f"and open a pull request after `git push {quote(self.name)} {proposal}`"
             )
-        raise self._unreachable(done)
+            return Refused("push_refused", Problem(reason, hint=hint))
+        # When its own hook refuses, git says only that it failed, and that last.
+        if not done.stdout and done.stderr.rstrip().rpartition(b"\n")[2].startswith(b"error: failed to push"):
+            last_of_hook = done.stderr.rstrip().split(b"\n")[-2:][0]
+            if self._has_pre_push_hook() and not _BROKEN_LINE.match(last_of_hook):
+                reason = f"this clone's pre-push hook refused the push: {complaint(done)}"
+                hint = "mend what the hook asks for; until then, write with --no-push"
+                return Refused("push_refused", Problem(reason, hint=hint))
+        return network.failure(self.name, done)
+
+    def _has_pre_push_hook(self) -> bool:
+        return (self._repo.hooks_folder() / "pre-push").exists()

@@ -6,25 +6,20 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from subprocess import CompletedProcess
 
 import pygit2
 from pygit2.enums import RepositoryOpenFlag
 
 from ledger.errors import Problem, Unusable
+from ledger.store.disk import posix
 from ledger.store.git import git, stream_objects, try_git
+from ledger.store.opening import open_library, refuse_if_git_does, refuse_other_formats
 
 # libgit2 keeps every pack that it has seen open, also after a repack has deleted it.
 _WRITES_BETWEEN_REOPENING = 50
 _MAX_RECENT_OBJECTS = 2000
 _WORTH_A_PROCESS = 1000
-
-_REMEDIES = {
-    "not owned by": "git trusts only your own repositories: `git config --global --add safe.directory DIR`",
-    "refstorage": "reftable is not supported: `git refs migrate --ref-format=files` converts the repository",
-    "object format": "SHA-256 is not supported: keep the ledger in a SHA-1 repository of its own",
-    "objectformat": "SHA-256 is not supported: keep the ledger in a SHA-1 repository of its own",
-    "unsupported extension": "libgit2 cannot read it: upgrade pygit2, or work in a fresh clone",
-}
 
 
 @dataclass(frozen=True)
@@ -46,13 +41,13 @@ class Repository:
 
     def __init__(self, start: Path, *, receiving: bool = False) -> None:
         """Open the repository that holds `start`. Only `pre-receive` may see objects in quarantine."""
+        posix()
         self._flags = RepositoryOpenFlag.FROM_ENV if receiving else RepositoryOpenFlag.DEFAULT
         self._open(start)
         self.git_dir = Path(self.lib.path).resolve()
-        self.work_tree = Path(self.lib.workdir).resolve() if self.lib.workdir else None
-        pointer = self.git_dir / "commondir"
-        linked = pointer.exists()
-        self.common_dir = (self.git_dir / pointer.read_text().strip()).resolve() if linked else self.git_dir
+        pointer = first_line(self.git_dir / "commondir")
+        self.common_dir = (self.git_dir / pointer).resolve()
+        self.work_tree = self._work_tree(start, is_linked=bool(pointer))
         self.overrides: dict[str, str] = {}
         """Variables that take the place of the environment's."""
         self._recent: dict[str, bytes] = {}
@@ -60,18 +55,32 @@ class Repository:
         self._config: tuple[int, dict[str, str]] = (0, {})
 
     def _open(self, start: Path) -> None:
-        try:
-            self.lib = pygit2.Repository(str(start), self._flags)
-        except (pygit2.GitError, ValueError) as error:
-            remedy = next((text for sign, text in _REMEDIES.items() if sign in str(error).lower()), None)
-            if remedy:
-                raise Unusable("unusable_repository", Problem(str(error), hint=remedy)) from None
-            problem = Problem(f"there is no ledger in {start}", hint="run `ledger init`, or name one with -C")
-            raise Unusable("no_repository", problem) from None
+        self.lib = open_library(start, self._flags)
         self._odb = self.lib.odb
 
+    def _work_tree(self, start: Path, *, is_linked: bool) -> Path | None:
+        recorded = Path(self.lib.workdir).resolve() if self.lib.workdir else None
+        if recorded and is_linked and git_dir_of(recorded) != self.git_dir:
+            # A linked work tree that was moved still works for git, which goes by where it is run.
+            return next((at for at in (start, *start.parents) if git_dir_of(at) == self.git_dir), None)
+        return recorded
+
+    @property
+    def variables(self) -> dict[str, str]:
+        """What git is run with. Under `safe.bareRepository=explicit`, it finds no bare repository itself."""
+        return self.overrides if self.work_tree else {"GIT_DIR": str(self.git_dir), **self.overrides}
+
     def git(self, *arguments: str | Path, stdin: bytes = b"", env: dict[str, str] | None = None) -> bytes:
-        return git(*arguments, cwd=self.home, stdin=stdin, env=self.overrides | (env or {}))
+        return git(*arguments, cwd=self.home, stdin=stdin, env=self.variables | (env or {}))
+
+    def try_git(
+        self, *arguments: str | Path, stdin: bytes = b"", env: dict[str, str] | None = None
+    ) -> CompletedProcess[bytes]:
+        return try_git(*arguments, cwd=self.home, stdin=stdin, env=self.variables | (env or {}))
+
+    @property
+    def is_read_only(self) -> bool:
+        return not os.access(self.common_dir, os.W_OK)
 
     @property
     def home(self) -> Path:
@@ -95,16 +104,15 @@ class Repository:
         """Many objects are unpacked by git on another core, while the caller works on the earlier ones."""
         done = 0
         if len(object_ids) >= _WORTH_A_PROCESS:
-            for content in stream_objects(object_ids, self.home):
+            for content in stream_objects(object_ids, self.home, self.variables):
                 done += 1
                 yield content
         yield from map(self.read, object_ids[done:])
 
     def _read_with_git(self, object_id: str) -> bytes:
         """Git can fetch what a partial clone lacks, and is not thrown by a repack under way."""
-        header, _, rest = try_git(
-            "cat-file", "--batch", cwd=self.home, stdin=f"{object_id}\n".encode()
-        ).stdout.partition(b"\n")
+        shown = self.try_git("cat-file", "--batch", stdin=f"{object_id}\n".encode())
+        header, _, rest = shown.stdout.partition(b"\n")
         if not rest:
             hint = "run `git fsck`; a partial clone needs its remote, or `git fetch --refetch --no-filter`"
             raise MissingObject("missing_object", Problem(f"git cannot read {object_id}", hint=hint))
@@ -134,7 +142,7 @@ class Repository:
     def target(self, ref: str) -> str | None:
         """The commit that a ref names, if it exists."""
         try:
-            found = str(self.lib.lookup_reference(ref).resolve().target)
+            found = str(self.lib.lookup_reference(_for_library(ref)).resolve().target)
         except (KeyError, ValueError):
             return None
         except (OSError, pygit2.GitError) as error:
@@ -146,40 +154,84 @@ class Repository:
         return found
 
     def symbolic_target(self, ref: str) -> str | None:
-        found = self.lib.references.get(ref)
-        return found.target if found is not None and isinstance(found.target, str) else None
+        line = first_line((self.git_dir if ref == "HEAD" else self.common_dir) / ref)
+        return line.removeprefix("ref: ") if line.startswith("ref: ") else None
 
     def resolve(self, revision: str) -> str | None:
         """The commit that a revision such as `HEAD~2` means."""
         if not revision.isprintable():
             return None
-        found = try_git(
-            "rev-parse", "-q", "--verify", "--end-of-options", f"{revision}^{{commit}}", cwd=self.home
-        )
+        found = self.try_git("rev-parse", "-q", "--verify", "--end-of-options", f"{revision}^{{commit}}")
         return found.stdout.decode().strip() if found.returncode == 0 else None
 
     def is_ancestor(self, earlier: str, later: str) -> bool:
         """Whether `earlier` is `later` or in its history."""
         if earlier == later or earlier in self.commit(later).parents:
             return True
-        return try_git("merge-base", "--is-ancestor", earlier, later, cwd=self.home).returncode == 0
+        return self.try_git("merge-base", "--is-ancestor", earlier, later).returncode == 0
+
+    def merge_bases(self, first: str, second: str) -> list[str]:
+        return self.try_git("merge-base", "--all", first, second).stdout.decode().split()
+
+    def refs(self, *prefixes: str, containing: str | None = None) -> dict[str, str]:
+        """The refs under these prefixes, in order of name, each with its commit."""
+        only = ["--contains", containing] if containing else []
+        listed = os.fsdecode(self.git("for-each-ref", "--format=%(objectname) %(refname)", *only, *prefixes))
+        return {line[41:]: line[:40] for line in listed.split("\n") if line}
 
     def shallow_commits(self) -> list[str]:
         """The commits whose parents this clone lacks."""
         path = self.common_dir / "shallow"
-        return sorted(path.read_text().split()) if path.exists() else []
+        listed = sorted(path.read_text().split()) if path.exists() else []
+        # Git also lists a first commit that lay exactly at the depth asked for.
+        return [commit for commit in listed if self.commit(commit).parents]
 
-    def setting(self, name: str) -> str | None:
-        """A value as git itself sees it, includes and `git -c` and all. Give the name in lower case."""
+    def settings(self) -> dict[str, str]:
+        """The configuration as git itself sees it, includes and `git -c` and all, by name in lower case."""
         changed = os.stat(self.common_dir / "config").st_mtime_ns
         if changed != self._config[0]:
             entries = (entry.partition("\n") for entry in os.fsdecode(self.git("config", "-lz")).split("\0"))
-            self._config = changed, {key: value if given else "true" for key, given, value in entries}
-        return self._config[1].get(name)
+            found = {key: value if given else "true" for key, given, value in entries}
+            # Git passes over the settings of a repository that it will not use, without failing.
+            if "core.repositoryformatversion" not in found:
+                refuse_if_git_does(self.home)
+            refuse_other_formats(found)
+            self._config = changed, found
+        return self._config[1]
+
+    def setting(self, name: str) -> str | None:
+        return self.settings().get(name)
+
+    def hooks_folder(self) -> Path:
+        """The one that git runs hooks from."""
+        return self.home / os.fsdecode(self.git("rev-parse", "--git-path", "hooks")).removesuffix("\n")
 
     def is_on(self, name: str) -> bool:
         return (self.setting(name) or "").lower() in ("true", "yes", "on", "1")
 
-    def configure(self, name: str, value: str) -> None:
-        self.git("config", "--local", name, value)
+    def configure(self, name: str, value: str, *, add: bool = False) -> None:
+        self.git("config", "--local", "--add" if add else "--replace-all", name, value)
         self._config = (0, {})
+
+
+def first_line(path: Path) -> str:
+    """Empty if there is no such file."""
+    try:
+        with open(path, "rb") as file:
+            return os.fsdecode(file.readline().rstrip(b"\r\n"))
+    except (FileNotFoundError, NotADirectoryError):
+        return ""
+
+
+def git_dir_of(folder: Path) -> Path | None:
+    """Where the `.git` in a folder leads, if it has one."""
+    dot_git = folder / ".git"
+    if dot_git.is_dir():
+        return dot_git.resolve()
+    pointer = first_line(dot_git).removeprefix("gitdir: ")
+    return (folder / pointer).resolve() if pointer else None
+
+
+def _for_library(name: str) -> str:
+    """Names are bytes to git. We read them in the locale's encoding, and pygit2 writes them as UTF-8."""
+    return name if name.isascii() else os.fsencode(name).decode(errors="surrogateescape")

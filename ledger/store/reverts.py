@@ -33,7 +33,8 @@ def declare_in_message(place: Place, message_file: Path) -> None:
     ]
     present = set(messages.trailers_in(message))
     if missing := [trailer for trailer in trailers if trailer not in present]:
-        _append_paragraph(message_file, messages.trailer_lines(missing))
+        comment = repo.setting("core.commentstring") or repo.setting("core.commentchar") or "#"
+        _append_paragraph(message_file, messages.trailer_lines(missing), comment)
 
 
 def _staged(place: Place) -> tuple[dict[str, Entry], dict[str, Entry]]:
@@ -52,9 +53,13 @@ def _events(place: Place, files: dict[str, Entry]) -> list[AnyEvent]:
     return [events.decode(place.repo, *file) for file in valid]
 
 
-def _append_paragraph(message_file: Path, paragraph: str) -> None:
+def _append_paragraph(message_file: Path, paragraph: str, comment: str) -> None:
     """Above git's comments, since `commit --verbose` cuts the message off among them."""
     content = message_file.read_bytes()
-    comments = re.search(rb"\n\n?# (Please enter the commit message|-{10,} >8)", content)
-    cut = comments.start() if comments else len(content)
-    message_file.write_bytes(content[:cut].rstrip(b"\n") + f"\n\n{paragraph}\n".encode() + content[cut:])
+    mark = b"[#;@!$%^&|:]" if comment == "auto" else re.escape(os.fsencode(comment))
+    scissors = re.search(rb"\n%s -{10,} >8" % mark, content)
+    lines = content[: scissors.start() if scissors else None].splitlines(keepends=True)
+    while lines[1:] and re.match(rb"(%s|$)" % mark, lines[-1]):
+        lines.pop()
+    cut = len(b"".join(lines).rstrip(b"\n"))
+    message_file.write_bytes(content[:cut] + f"\n\n{paragraph}".encode() + (content[cut:] or b"\n"))

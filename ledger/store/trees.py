@@ -30,9 +30,7 @@ def _rows(repo: Repository, tree: str | None) -> list[_Row]:
 
 
 def _by_name(rows: Iterable[_Row]) -> dict[str, Entry]:
-    return {
-        name.decode(errors="surrogateescape"): Entry(mode.decode(), raw.hex()) for mode, name, raw in rows
-    }
+    return {os.fsdecode(name): Entry(mode.decode(), raw.hex()) for mode, name, raw in rows}
 
 
 def entries(repo: Repository, tree: str | None) -> dict[str, Entry]:

@@ -2,13 +2,17 @@
 
 import os
 import subprocess
+import time
+from contextlib import suppress
 
+from ledger.store.disk import try_flock
 from ledger.store.git import environment
-from ledger.store.locks import try_flock
-from ledger.store.repository import Repository
+from ledger.store.repository import Repository, first_line
 
 # Below the 50 at which a user's next commit would start a whole `git gc`.
 MAX_PACKS = 45
+# Git too believes `gc.pid` for this long at most.
+_LONGEST_GC_SECONDS = 12 * 3600
 
 # A geometric repack rewrites an object only a logarithmic number of times, and drops none.
 _REPACK = "git -c core.fsync=objects,pack-metadata repack -d -l -n -q --geometric=2 --no-write-bitmap-index"
@@ -16,9 +20,20 @@ _REPACK = "git -c core.fsync=objects,pack-metadata repack -d -l -n -q --geometri
 _COLLECT = "git -c core.fsync=objects,pack-metadata -c gc.autoDetach=false gc --auto --quiet"
 
 
+def _gc_is_running(repo: Repository) -> bool:
+    """A `git gc` that was killed leaves its file behind."""
+    file = repo.common_dir / "gc.pid"
+    pid, _, host = first_line(file).partition(" ")
+    with suppress(OSError, ValueError, OverflowError):
+        if host == os.uname().nodename and time.time() - file.stat().st_mtime < _LONGEST_GC_SECONDS:
+            os.kill(int(pid), 0)
+            return True
+    return False
+
+
 def repack_if_due(repo: Repository) -> None:
     packs = sum(name.endswith(".idx") for name in os.listdir(repo.common_dir / "objects" / "pack"))
-    if packs < MAX_PACKS or repo.setting("gc.auto") == "0" or (repo.common_dir / "gc.pid").exists():
+    if packs < MAX_PACKS or repo.setting("gc.auto") == "0" or _gc_is_running(repo):
         return
     with open(repo.private_dir / "repacking", "wb") as running:
         if try_flock(running.fileno()):

@@ -10,14 +10,18 @@ import time
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from shlex import quote
 
-from ledger.errors import Busy, LedgerError, Problem, Refused
+from ledger.errors import Busy, LedgerError, Problem
 from ledger.store import intent, trees
 from ledger.store.checkout import Checkout, checkouts_of, refuse_if_rebasing, scratch_path
 from ledger.store.commits import Draft, git_user
+from ledger.store.disk import hard_link, sync_folder, write_synced
+from ledger.store.durability import make_durable
+from ledger.store.following import Follower
 from ledger.store.locks import WriterLock, attempts, patience_seconds
-from ledger.store.pack import NewObjects, sync_folder, write_synced
-from ledger.store.place import ACKNOWLEDGED, Place
+from ledger.store.pack import NewObjects
+from ledger.store.place import Place
 from ledger.store.trees import Difference
 from ledger.store.upkeep import repack_if_due
 
@@ -63,9 +67,12 @@ class Writer:
         self._repo = place.repo
         self._lock = lock
         self._kept_packs: list[Path] = []
+        self._durable: set[str] = set()
 
     def commit(self, draft: Draft, tree: str, parents: Sequence[str], new: NewObjects) -> str:
         """Put a commit and its new objects on disk. No branch has it yet."""
+        for parent in parents:
+            self._make_durable(parent)
         if self._repo.is_on("commit.gpgsign"):
             self.store(new)
             content, new = draft.signed_content(self._repo, tree, parents), NewObjects()
@@ -73,7 +80,15 @@ class Writer:
             content = draft.content(tree, parents)
         commit = new.add("commit", content)
         self.store(new)
+        self._durable.add(commit)
         return commit
+
+    def _make_durable(self, commit: str) -> None:
+        """Git does not sync what it writes. What is acknowledged, or was written here, is on disk already."""
+        if commit not in self._durable:
+            if commit != self.place.acknowledged():
+                make_durable(self._repo, self.place.ref, commit)
+            self._durable.add(commit)
 
     def store(self, new: NewObjects) -> None:
         if not new.contents:
@@ -105,6 +120,7 @@ class Writer:
         Uncommitted work on a file that changes is a refusal, or with `spare` is left in place.
         """
         ref = ref or self.place.ref
+        self._make_durable(new)
         patient_until = time.monotonic() + STAGED_EVENTS_WAIT_SECONDS
         held = None
         for _ in attempts(patience_seconds(GIT_WAIT_SECONDS)):
@@ -112,11 +128,11 @@ class Writer:
             try:
                 # A revert needs the index once more, so it is waited for without holding that.
                 if held and patient:
-                    self._wait_for_staged_events(ref, old, checkouts_of(self._repo, ref))
+                    self._wait_for_staged_events(ref, old, self._checkouts_of(ref))
                 return self._try_advance(ref, old, new, spare, patient=patient)
             except _Held as error:
                 held = error
-        hint = "try again; if no git command is running, one has crashed: remove that file"
+        hint = f"try again; if no git command is running, one has crashed: `rm {quote(str(held))}`"
         raise Busy("busy", Problem(f"git is holding {held}", hint=hint))
 
     def advance_or_give_up(self, old: str | None, new: str, *, ref: str | None = None) -> None:
@@ -125,32 +141,39 @@ class Writer:
 
     def _try_advance(self, ref: str, old: str | None, new: str, spare: bool, *, patient: bool) -> bool:
         repo = self._repo
-        following = checkouts_of(repo, ref)
-        refs = [ref, ACKNOWLEDGED] if ref == self.place.ref else [ref]
+        following = self._checkouts_of(ref)
+        refs = [ref, self.place.acknowledged_ref] if ref == self.place.ref else [ref]
         indexes = [checkout.index for checkout in following]
         with self._git_locks([*indexes, *(repo.common_dir / name for name in refs)]):
             refuse_if_rebasing(repo, ref)
             if repo.target(ref) != old:
                 return False
-            if checkouts_of(repo, ref) != following:
-                raise _Held(repo.git_dir / "HEAD")
+            if self._checkouts_of(ref) != following:
+                raise _Held(repo.git_dir / "HEAD.lock")
             if patient:
                 self._wait_for_staged_events(ref, old, following)
             changes = trees.difference(repo, repo.tree_of(old), repo.tree_of(new)) if following else {}
-            spared = {checkout: self._in_the_way(checkout, changes, spare) for checkout in following}
-            for checkout in following:
+            followers = [*map(self._follower, following)]
+            for follower in followers:
+                follower.check(old, changes, spare=spare)
+            for checkout, follower in zip(following, followers, strict=True):
                 intent.note(repo, checkout, changes)
-                edits = {path: now for path, (_, now) in changes.items()}
-                checkout.follow(repo, edits, self.place.events, spared[checkout])
+                follower.follow(old, changes, spare=spare)
             self._set_refs(refs, new)
             with suppress(OSError):
                 if following:
                     intent.note_settled(repo)
                 self._log_move(ref, old, new, following)
-        if old and checkouts_of(repo, ref) != following:
+        if old and self._checkouts_of(ref) != following:
             with suppress(LedgerError, OSError):
                 self.catch_up_checkouts(old)
         return True
+
+    def _checkouts_of(self, ref: str) -> list[Checkout]:
+        return checkouts_of(self._repo, ref, missing_too=True)
+
+    def _follower(self, checkout: Checkout) -> Follower:
+        return Follower(self.place, checkout, self.store)
 
     @contextmanager
     def _git_locks(self, files: Sequence[Path]) -> Iterator[None]:
@@ -164,18 +187,7 @@ class Writer:
     def _wait_for_staged_events(self, ref: str, tip: str | None, following: Sequence[Checkout]) -> None:
         for checkout in following:
             if tip and checkout.index_differs(tip, self.place.events) and self._repo.target(ref) == tip:
-                raise _Held(checkout.index)
-
-    def _in_the_way(self, checkout: Checkout, changes: Difference, spare: bool) -> set[str]:
-        others = {path for path in changes if not path.startswith(self.place.events)}
-        dirty = others & checkout.dirty_paths() if others else others
-        if dirty and not spare:
-            reason = "has uncommitted changes, which this would overwrite"
-            problems = (
-                Problem(reason, hint="commit or stash them first", file=path) for path in sorted(dirty)
-            )
-            raise Refused("uncommitted_changes", *problems)
-        return dirty
+                raise _Held(f"{checkout.index}.lock")
 
     def _set_refs(self, refs: Sequence[str], commit: str) -> None:
         """Git replaces a ref and never edits it, so all can be links to one synced file."""
@@ -184,14 +196,15 @@ class Writer:
             for path in (first, *others):
                 link = scratch_path(self._repo.private_dir)
                 try:
-                    os.link(synced, link)
+                    hard_link(synced, link)
                     os.replace(link, path)
                 except OSError:
                     link.unlink(missing_ok=True)
                     # Once the branch has moved, the write has happened, whatever fails afterwards.
                     if path == first:
                         raise
-        sync_folder(first.parent)
+        for folder in dict.fromkeys(path.parent for path in (first, *others)):
+            sync_folder(folder)
 
     def _log_move(self, ref: str, old: str | None, new: str, following: Sequence[Checkout]) -> None:
         if not following and not (self._repo.common_dir / "logs" / ref).exists():
@@ -200,15 +213,17 @@ class Writer:
         line = f"{old or '0' * 40} {new} {who.name} <{who.email}> {int(time.time())} +0000\tledger\n"
         for log in (self._repo.common_dir / "logs" / ref, *(c.git_dir / "logs" / "HEAD" for c in following)):
             log.parent.mkdir(parents=True, exist_ok=True)
-            with open(log, "a", encoding="utf-8") as file:
+            with open(log, "a", encoding="utf-8", errors="surrogateescape") as file:
                 file.write(line)
         for checkout in following:
             checkout.note_write(new)
 
     def acknowledge(self, commit: str) -> None:
-        """Vouch for a commit that git put on the branch. If git is in the way, a later command will."""
-        with suppress(_Held), self._git_locks([self._repo.common_dir / ACKNOWLEDGED]):
-            self._set_refs([ACKNOWLEDGED], commit)
+        """Take on a commit that git put on the branch. If git is in the way, a later command will."""
+        self._make_durable(commit)
+        ref = self.place.acknowledged_ref
+        with suppress(_Held), self._git_locks([self._repo.common_dir / ref]):
+            self._set_refs([ref], commit)
 
     def catch_up_checkouts(self, checked_out: str) -> None:
         """Git checked out the branch while it moved on from this commit: bring in the events since."""
@@ -231,15 +246,9 @@ class Writer:
         self.recovered = True
 
     def _settle(self, checkout: Checkout, changes: Difference, wait_seconds: float) -> None:
-        repo = self._repo
         for _ in attempts(wait_seconds):
             with suppress(_Held), self._git_locks([checkout.index]):
-                head = checkout.head()
-                tree = repo.tree_of(repo.target(head) if head.startswith("refs/") else head)
-                edits = {path: trees.lookup(repo, tree, path) for path in changes}
-                others = (path for path in changes if not path.startswith(self.place.events))
-                edited = {path for path in others if checkout.holds_other_than(repo, path, changes[path])}
-                checkout.follow(repo, edits, self.place.events, edited)
+                self._follower(checkout).settle(changes)
                 return
         raise Busy("busy", Problem(f"git is holding {checkout.index}.lock", hint="try again"))
 

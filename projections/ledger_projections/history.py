@@ -4,7 +4,7 @@ Whether an event stands is the state's to say, since that depends on the tree al
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import Protocol, TypeVar, cast
 
@@ -30,11 +30,31 @@ class Commit:
 
 @dataclass(frozen=True)
 class Step:
-    """The ids of the events that one commit added and removed."""
+    """The ids of the events that one commit added and removed.
+
+    `copied` are those of `added` that another commit has recorded too, as when a host squashed it.
+    """
 
     commit: str
     added: Sequence[str]
     removed: Sequence[str]
+    copied: Sequence[str] = ()
+
+    @property
+    def arrived(self) -> list[str]:
+        copied = set(self.copied)
+        return [event_id for event_id in self.added if event_id not in copied]
+
+
+@dataclass(frozen=True)
+class UndoNote:
+    """What an undo said of itself in a file, which outlasts its commit's author and message."""
+
+    actor: str
+    time: datetime
+    reason: str | None
+    undone: Sequence[str]
+    restored: Sequence[str]
 
 
 class Archive(Protocol):
@@ -44,14 +64,22 @@ class Archive(Protocol):
 
     def is_ancestor(self, earlier: str, later: str) -> bool: ...
 
+    def notes(self, commit_id: str) -> Sequence[UndoNote]: ...
+
+    def changes_other_files(self, commit_id: str) -> bool: ...
+
 
 class History:
     """Every event that a commit's history has held.
 
     In a shallow clone it is not `complete`, and the commits in `cut_off` seem to add all that they hold.
+    `own_branch` is the branch that a ledger has to itself, if it does.
     """
 
-    def __init__(self, tables: Tables, archive: Archive, cut_off: Sequence[str] = ()) -> None:
+    def __init__(
+        self, tables: Tables, archive: Archive, cut_off: Sequence[str] = (), own_branch: str | None = None
+    ) -> None:
+        self.own_branch = own_branch
         self.tables = tables
         self.cut_off = cut_off
         self.complete = not cut_off
@@ -63,11 +91,15 @@ class History:
         number = self.length + 1
         tables["totals"]["steps"] = number
         tables["commits"][f"{number:08}"] = commit
-        tables["steps"][f"{number:08}"] = [[event.id for event in added], list(removed)]
+        copied = []
         for event in added:
-            if event.id not in tables["moves"]:
+            if (moves := tables["moves"].get(event.id)) is None:
                 self._remember(event)
+            elif not any(self.is_ancestor(self.commit_of(step), commit) for step in moves if step < 0):
+                copied.append(event.id)
+                continue
             tables["moves"].append(event.id, number)
+        tables["steps"][f"{number:08}"] = [[event.id for event in added], list(removed), copied]
         for event_id in removed:
             if event_id in tables["moves"]:
                 tables["moves"].append(event_id, -number)
@@ -84,6 +116,8 @@ class History:
             tables["keys"].append(f"{event.actor}\n{event.key}", event.id)
         if event.request:
             tables["requests"].append(event.request, event.id)
+        if event.code and event.code.branch:
+            tables["branches"][f"{event.code.branch}\n{event.id}"] = 1
         for ref in event.data.refs():
             tables["refs"].append(ref, event.id)
         for series, number in filter(None, [(_EVENT_NUMBERS, int(event.id[:8])), event.data.serial()]):
@@ -104,6 +138,19 @@ class History:
 
     def commit(self, commit_id: str) -> Commit:
         return self._archive.commit(commit_id)
+
+    def as_told(self, commit_id: str, event_id: str, *, added: bool) -> Commit:
+        """The commit that undid or restored an event, with the author, time and reason from its note."""
+        commit = self.commit(commit_id)
+        notes = [n for n in self._archive.notes(commit_id) if event_id in (n.restored if added else n.undone)]
+        if not notes:
+            return commit
+        note = max(notes, key=lambda each: each.time)
+        return replace(commit, author=note.actor, time=note.time, body=f"Reason: {note.reason or ''}")
+
+    def changes_other_files(self, commit_id: str) -> bool:
+        """Whether reverting the commit would take back more than events, as with a squashed pull request."""
+        return self._archive.changes_other_files(commit_id)
 
     def is_ancestor(self, earlier: str, later: str) -> bool:
         """Whether the first commit is the second, or in its history."""
@@ -165,6 +212,10 @@ class History:
 
     def about(self, ref: str) -> list[AnyEvent]:
         return self._load(self.tables["refs"].get(ref))
+
+    def written_on(self, branch: str) -> list[str]:
+        """The ids of the events that were written while a branch of the code was checked out."""
+        return [key.rpartition("\n")[2] for key, _ in self.tables["branches"].starting_with(f"{branch}\n")]
 
     def with_key(self, actor: str, key: str) -> list[AnyEvent]:
         return self._load(self.tables["keys"].get(f"{actor}\n{key}"))

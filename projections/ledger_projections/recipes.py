@@ -8,12 +8,13 @@ from datetime import datetime
 from ledger_events.base import AnyEvent
 from ledger_events.codec import utc_text
 from ledger_projections import markdown
-from ledger_projections.history import History
+from ledger_projections.history import Commit, History
 from ledger_projections.lists import labelled
 from ledger_projections.state import State
 from ledger_projections.subject import Patch
 
 VIEW = "undo-recipes.md"
+_SCRATCH = ".ledger-work"
 INCOMPLETE = "This is a shallow clone, so history is missing. `git fetch --unshallow` brings it."
 
 
@@ -48,8 +49,9 @@ def _recipe(state: State, history: History, batch: str, ids: list[str]) -> Recip
     one_commit = history.added_by(ids[-1]) == commit.id
     # In a shallow clone the oldest commit seems to add everything, so only `ledger undo` is offered.
     revertible = history.complete and one_commit and standing == len(ids) and len(commit.parents) == 1
-    if revertible and history.step_that_added(ids[0]).added == ids:
-        command, what = f"git revert --no-edit {commit.id}", commit.subject
+    is_all = revertible and history.step_that_added(ids[0]).added == ids
+    if is_all and not history.changes_other_files(commit.id):
+        command, what = _revert(commit.id, history.own_branch), commit.subject
     else:
         command = f"ledger undo {shlex.quote(batch)} --reason 'take the batch back' --apply"
         what = commit.subject if one_commit and history.complete else f"{first.data.summary()}, and so on"
@@ -57,7 +59,7 @@ def _recipe(state: State, history: History, batch: str, ids: list[str]) -> Recip
     return Recipe(
         batch=batch,
         what=what,
-        actor=commit.author if history.complete else first.actor,
+        actor=commit.author if history.complete and _has_several_actors(commit) else first.actor,
         time=first.recorded_at,
         commit=commit.id,
         events=len(ids),
@@ -69,13 +71,40 @@ def _recipe(state: State, history: History, batch: str, ids: list[str]) -> Recip
     )
 
 
+def _has_several_actors(commit: Commit) -> bool:
+    """Otherwise the events say who acted, where a host's squash has its own author."""
+    return any(name == "Ledger-Actor" for name, _ in commit.trailers)
+
+
+def _revert(commit: str, own_branch: str | None) -> str:
+    if own_branch is None:
+        return f"git revert --no-edit {commit}"
+    return (
+        f"git worktree add -q {_SCRATCH} {own_branch} && git -C {_SCRATCH} revert --no-edit {commit}"
+        f" && git worktree remove {_SCRATCH}"
+    )
+
+
+def _how_to_run(own_branch: str | None) -> str:
+    if own_branch is None:
+        return (
+            "Run a recipe where the ledger's branch is checked out. "
+            "If git refuses because writers are busy,\n"
+            "`ledger undo BATCH` does the same under the write lock."
+        )
+    return (
+        "Run a recipe anywhere in the project. It checks the ledger's branch out for a moment; if you have\n"
+        "that branch checked out already, run only the revert there. If git stops part-way,\n"
+        f"`git worktree remove --force {_SCRATCH}` clears up, and `ledger undo BATCH` needs no checkout."
+    )
+
+
 def render(state: State, history: History) -> str:
     sections = [_section(history, recipe) for recipe in recipes(state, history)]
     return markdown.page(
         "# Undo Recipes",
         None if history.complete else INCOMPLETE,
-        "Run a recipe where the ledger's branch is checked out. If git refuses because writers are busy,\n"
-        "`ledger undo BATCH` does the same under the write lock.",
+        _how_to_run(history.own_branch),
         *(sections or ["No batch or import has been recorded."]),
     )
 
@@ -101,7 +130,7 @@ def _section(history: History, recipe: Recipe) -> str:
         "status": recipe.status + stands,
     }
     if recipe.undone_by:
-        undo = history.commit(recipe.undone_by)
+        undo = history.as_told(recipe.undone_by, history.batch(recipe.batch)[-1], added=False)
         facts["undone by"] = f"{undo.author} in {undo.id}: {undo.subject}"
     return markdown.page(
         f"## {markdown.inline(recipe.batch)}",

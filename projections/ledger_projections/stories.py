@@ -1,8 +1,8 @@
-"""What `ledger show` tells about a display id, an event, a batch or a commit."""
+"""What `ledger show` tells about a display id, an event, a batch, a commit or a branch of the code."""
 
 import json
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from ledger_events import codec
@@ -57,6 +57,9 @@ def of_ref(timeline: Timeline, ref: str, state_at: Callable[[str], State]) -> Sh
             story = _story(timeline, state_at(history.commit(undo).parents[0]), ref)
             break
     story = story or _event_story(events[0])
+    if code := next((event.code for event in events if event.data.display_id()), None):
+        written = f"written on: {code.branch or 'a detached HEAD'}, at commit {code.commit[:10]}"
+        story = replace(story, lines=[*story.lines, written])
     return _shown(timeline, ref, story, stands, timeline.moves_of(event.id for event in events))
 
 
@@ -97,6 +100,17 @@ def of_batch(timeline: Timeline, batch: str) -> Shown:
     ]
     moves = timeline.moves_of(timeline.history.batch(batch))
     return _shown(timeline, batch, Story("batch", recipe, lines), recipe.standing > 0, moves)
+
+
+def of_branch(timeline: Timeline, branch: str) -> Shown:
+    """What was written while a branch of the code was checked out, wherever it is stored."""
+    ids = timeline.history.written_on(branch)
+    standing = sum(timeline.state.event(event_id) is not None for event_id in ids)
+    lines = [
+        f"branch {branch}: {counted(len(ids), 'event')} written on it, {len(ids) - standing} undone since"
+    ]
+    story = Story("branch", {"branch": branch, "events": len(ids), "standing": standing}, lines)
+    return _shown(timeline, branch, story, standing > 0 or not ids, timeline.moves_of(ids))
 
 
 def of_commit(timeline: Timeline, commit: Commit) -> Shown:

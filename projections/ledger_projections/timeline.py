@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Literal, NamedTuple, cast
 
-from ledger_events.base import AnyEvent, Event
+from ledger_events.base import AnyEvent, Code, Event
 from ledger_events.decisions import DecisionRecorded
 from ledger_projections.decisions.records import Resolver, recorded_late
 from ledger_projections.history import Commit, History, Step
@@ -19,7 +19,7 @@ class LogEntry:
     """`actor` and `time` are those of the action, so for an undo they are the undoer's.
 
     `stands` says whether the event counts now; if not, `undone_by` and `undone_in` are who took it away
-    and the commit. `reason` is why it was undone or restored.
+    and the commit. `reason` is why it was undone or restored. `code` is what was checked out then.
     """
 
     action: Action
@@ -37,6 +37,7 @@ class LogEntry:
     undone_by: str | None
     undone_in: str | None
     reason: str | None
+    code: Code | None
 
     def text(self) -> str:
         """The summary, with what a reviewer must not overlook."""
@@ -60,7 +61,7 @@ class Move(NamedTuple):
 def moves_in(number: int, step: Step) -> list[Move]:
     return sorted(
         Move(number, event_id, added, step.commit)
-        for added, ids in ((True, step.added), (False, step.removed))
+        for added, ids in ((True, step.arrived), (False, step.removed))
         for event_id in ids
     )
 
@@ -69,7 +70,7 @@ def reason_of(commit: Commit) -> str | None:
     """What `ledger undo --reason` was given, or what a person wrote into a revert's message."""
     lines = commit.body.splitlines()
     if lines and lines[0].startswith("Reason: "):
-        return lines[0].removeprefix("Reason: ")
+        return lines[0].removeprefix("Reason: ") or None
     own_subject = [] if commit.subject.startswith(('Revert "', 'Reapply "')) else [commit.subject]
     written = (line for line in lines if not line.startswith("This reverts commit"))
     return " ".join(" ".join([*own_subject, *written]).split()) or None
@@ -124,12 +125,12 @@ class Timeline:
         history, standing = self.history, self.state.event(move.event_id)
         event = standing or history.event(move.event_id)
         undone_in = None if standing else history.undone_by(event.id)
-        undo = history.commit(undone_in) if undone_in else None
+        undo = history.as_told(undone_in, event.id, added=False) if undone_in else None
         action: Action
         if move.added and history.added_by(event.id) == move.commit:
             action, actor, time, cause = "recorded", event.actor, event.recorded_at, undo
         else:
-            cause = history.commit(move.commit)
+            cause = history.as_told(move.commit, event.id, added=move.added)
             action, actor, time = "restored" if move.added else "undone", cause.author, cause.time
         return LogEntry(
             action=action,
@@ -147,4 +148,5 @@ class Timeline:
             undone_by=undo.author if undo else None,
             undone_in=undone_in,
             reason=reason_of(cause) if cause else None,
+            code=event.code,
         )

@@ -17,7 +17,7 @@ class Trail:
         self.moves: dict[str, list[tuple[str, bool]]] = {}
         """For each event, the commits that added (true) or removed (false) it, oldest first."""
         for step in self.steps:
-            for ids, added in ((step.added, True), (step.removed, False)):
+            for ids, added in ((step.arrived, True), (step.removed, False)):
                 for event_id in ids:
                     self.moves.setdefault(event_id, []).append((step.commit, added))
 

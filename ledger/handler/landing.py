@@ -1,0 +1,82 @@
+"""Tells a writer whose commit has landed where nobody would look for it."""
+
+from functools import cache
+from shlex import quote
+
+from ledger.store import trees
+from ledger.store.checkout import checkouts_of
+from ledger.store.place import Place, checked_out
+from ledger.store.repository import first_line
+
+
+class Landings:
+    def __init__(self, place: Place) -> None:
+        self._place, self._repo = place, place.repo
+        # The answer takes git processes, and changes only when one of its arguments does.
+        self._is_merged_away = cache(self._was_merged)
+
+    def warning(self, *, pushed: bool) -> str | None:
+        """About the commit that was just made."""
+        place = self._place
+        if place.placement.branch or not self._repo.work_tree:
+            return None
+        trunk = place.trunk()
+        if trunk and trunk != place.branch:
+            shared = self._repo.target(f"refs/remotes/{place.remote}/{place.branch}")
+            tips = [tip for tip in place.trunk_tips() if place.holds_ledger(tip)]
+            # A pushed write has moved the remote's branch itself.
+            if pushed and shared:
+                shared = self._repo.commit(shared).parents[0]
+            if any(self._is_merged_away(place.branch, shared, tip) for tip in tips):
+                return self._merged_away(trunk)
+        return None if pushed else self._elsewhere()
+
+    def _merged_away(self, trunk: str) -> str:
+        place = self._place
+        said = f"warning: this was committed to {place.branch}, which has already been merged into {trunk}"
+        if place.placement.with_code:
+            push = f"git push {quote(place.remote)} {quote(place.branch)}"
+            return f"{said}\n  hint: to share it, open a new pull request after `{push}`"
+        steps = f"`git config ledger.branch {quote(trunk)}`, then `ledger restore`"
+        return f"{said}\n  hint: to keep the ledger on {trunk} and bring this along, run {steps}"
+
+    def _elsewhere(self) -> str | None:
+        place, here = self._place, checked_out(self._repo)
+        has_remote = self._repo.setting(f"remote.{place.remote}.url") is not None
+        # A repository that is only a ledger, with several work trees, has nothing to share.
+        is_in_view = not has_remote and not place.prefix and checkouts_of(self._repo, place.ref)
+        if here == place.branch or is_in_view:
+            return None
+        said = f"warning: this was committed to {place.branch}, the ledger's branch, and not to {here}"
+        if not has_remote:
+            return f"{said}\n  hint: `git merge {quote(place.branch)}` brings it here"
+        proposal = quote(f"{place.branch}:refs/heads/{place.branch}-proposal")
+        return (
+            f"{said}, so pushing that does not share it\n  hint: `ledger sync` does; if {place.branch} is "
+            f"protected, open a pull request after `git push {quote(place.remote)} {proposal}`"
+        )
+
+    def _was_merged(self, branch: str, shared: str | None, trunk: str) -> bool:
+        """Whether the trunk has taken in the branch as it was pushed, or as it was before this write."""
+        repo = self._repo
+        last = shared or repo.commit(str(self._place.tip())).parents[0]
+        bases = repo.merge_bases(last, trunk)
+        if not bases:
+            return False
+        if last in bases:
+            return self._has_own_commits(branch, last, shared) and not self._is_on_the_line_of(trunk, last)
+        # A squash or a rebase keeps no commit of the branch, only its files.
+        changes = trees.difference(repo, repo.tree_of(bases[0]), repo.tree_of(last))
+        taken = {p for p, (_, now) in changes.items() if trees.lookup(repo, repo.tree_of(trunk), p) == now}
+        has_event = any(self._place.owns(path) and changes[path][1] for path in taken)
+        only_undoes = all(self._place.owns(path) and not now for path, (_, now) in changes.items())
+        return has_event or (taken == changes.keys() and not only_undoes)
+
+    def _has_own_commits(self, branch: str, last: str, shared: str | None) -> bool:
+        created_at = first_line(self._repo.common_dir / "logs" / "refs" / "heads" / branch)[41:81]
+        return bool(shared) or created_at != last
+
+    def _is_on_the_line_of(self, trunk: str, commit: str) -> bool:
+        """A branch that has only just been started is in the trunk's history too, but not by a merge."""
+        line = self._repo.git("rev-list", "--first-parent", "--parents", trunk, f"^{commit}").splitlines()
+        return not line or line[-1].decode().split()[1:2] == [commit]

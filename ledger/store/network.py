@@ -1,0 +1,81 @@
+"""Runs the git commands that reach a remote, and tells a failure that a retry can mend from the rest."""
+
+import os
+import re
+import signal
+import subprocess
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from ledger.errors import Busy, LedgerError, Problem, Unusable
+from ledger.store.git import complaint, environment
+from ledger.store.locks import patience_seconds
+
+NETWORK_WAIT_SECONDS = 60
+Done = subprocess.CompletedProcess[bytes]
+
+_SETTINGS = ("-c", "gc.auto=0", "-c", "maintenance.auto=false", "-c", "core.fsync=committed")
+_RETRY = "try again, a write with the same --key; offline, write with --no-push and sync later"
+_SIGN_IN = "sign in so that git reaches it with no prompt, using a credential helper or an ssh key"
+# What git says when trying again cannot help: the error's code, the signs, and the way out.
+_LASTING = (
+    (
+        "access_denied",
+        r"authentication failed|could not read (username|password)|returned error: 40[13]|http 40[13]"
+        r"|permission denied \(|permission to \S+ denied|access denied"
+        r"|marked as read only|not allowed to push",
+        f"{_SIGN_IN}, as a user who may do this; until then, write with --no-push",
+    ),
+    (
+        "access_denied",
+        r"host key verification failed|certificate (problem|verification)|dubious ownership",
+        "git does not trust that remote yet: run git fetch by hand, and do what it says",
+    ),
+    (
+        "no_remote",
+        r"repository ('\S+' )?not found|returned error: 404|remote helper|transport '\S+' not allowed",
+        f"check the address with git remote -v; if it is right, {_SIGN_IN}",
+    ),
+    (
+        "unusable_remote",
+        r"mismatched algorithms|hash algorithm|object.format",
+        "the ledger needs SHA-1: make the remote with git init --bare --object-format=sha1",
+    ),
+)
+
+
+def run(*arguments: str, cwd: Path, env: Mapping[str, str], patient: bool = False) -> Done:
+    """A `patient` command has no time limit, since it may have a whole history to bring."""
+    seconds = None if patient else max(1, patience_seconds(NETWORK_WAIT_SECONDS))
+    command = ["git", *_SETTINGS, *arguments]
+    # Without a terminal, ssh fails instead of asking for a password that nobody will type.
+    with subprocess.Popen(
+        command,
+        cwd=cwd,
+        env=environment(env),
+        stdin=subprocess.DEVNULL,
+        stdout=subprocess.PIPE,
+        stderr=subprocess.PIPE,
+        start_new_session=True,
+    ) as process:
+        try:
+            output = process.communicate(timeout=seconds)
+            return subprocess.CompletedProcess(command, process.returncode, *output)
+        except subprocess.TimeoutExpired as late:
+            said = b"fatal: no answer in %d seconds" % late.timeout
+            return subprocess.CompletedProcess(command, 1, b"", said)
+        finally:
+            # Git removes its lock files on this signal, and its ssh ends with it.
+            if process.returncode is None:
+                with suppress(ProcessLookupError):
+                    os.killpg(process.pid, signal.SIGTERM)
+
+
+def failure(remote: str, done: Done, hint: str = _RETRY) -> LedgerError:
+    """`hint` is for a remote that is only out of reach."""
+    said = complaint(done)
+    for code, signs, way_out in _LASTING:
+        if re.search(signs, said, re.IGNORECASE):
+            return Unusable(code, Problem(f"cannot use {remote}: {said}", hint=way_out))
+    return Busy("unreachable", Problem(f"cannot reach {remote}: {said}", hint=hint))

@@ -1,0 +1,63 @@
+"""The note that an undo leaves in `undos/`, since a host that squashes keeps neither author nor message."""
+
+import hashlib
+from collections.abc import Iterable
+from datetime import datetime
+
+from pydantic import AwareDatetime, BaseModel, ConfigDict, ValidationError
+
+from ledger.store import messages
+from ledger.store.pack import NewObjects
+from ledger.store.place import NOTES, Place
+from ledger.store.repository import Repository
+from ledger.store.trees import FILE, Entry
+
+
+class Note(BaseModel):
+    """Speaks for the commit that adds it, and for no other. `after` is the commit that it was made on."""
+
+    model_config = ConfigDict(frozen=True, defer_build=True)
+
+    actor: str
+    time: AwareDatetime
+    reason: str | None = None
+    after: str
+    undone: list[str] = []
+    restored: list[str] = []
+
+
+def is_needed(place: Place, *, pushing: bool) -> bool:
+    """Whether the commit may yet reach its branch through a pull request."""
+    has_remote = place.repo.setting(f"remote.{place.remote}.url") is not None
+    return place.placement.with_code or (has_remote and not pushing)
+
+
+def write(
+    place: Place,
+    new: NewObjects,
+    *,
+    actor: str,
+    time: datetime,
+    reason: str | None,
+    after: str,
+    undone: list[str],
+    restored: list[str],
+) -> tuple[dict[str, Entry], messages.Trailers]:
+    """The file to add to the commit, and the trailer that names it."""
+    if not undone and not restored:
+        return {}, []
+    note = Note(actor=actor, time=time, reason=reason, after=after, undone=undone, restored=restored)
+    content = note.model_dump_json(indent=2, exclude_defaults=True).encode() + b"\n"
+    name = f"{time.date()}-{hashlib.sha256(content).hexdigest()[:12]}.json"
+    return {place.prefix + NOTES + name: Entry(FILE, new.add("blob", content))}, [(messages.NOTE, name)]
+
+
+def read(repo: Repository, entries: Iterable[Entry | None]) -> list[Note]:
+    """A file that is not a note says nothing."""
+    found = []
+    for entry in entries:
+        try:
+            found += [Note.model_validate_json(repo.read(entry.id))] if entry and entry.mode == FILE else []
+        except ValidationError:
+            continue
+    return found
