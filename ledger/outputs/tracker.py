@@ -54,8 +54,7 @@ class Tracker:
 
     def edited(self) -> list[str]:
         """The views that someone has changed since they were written."""
-        present = (name for name in self._manifest.files if (self.folder / name).exists())
-        return sorted({name for name in present if not self._files.is_untouched(name)} - self.committed())
+        return sorted(set(filter(self._files.is_edited, self._manifest.files)) - self.committed())
 
     def committed(self) -> set[str]:
         """A file that the project has committed under `tracker/` is its own, and is left alone."""

@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Mapping
 from contextlib import suppress
 from pathlib import Path
 
-from ledger.outputs.manifest import Manifest
+from ledger.outputs.manifest import Claim, Manifest
 from ledger.store.checkout import write_whole
 from ledger_projections.subject import Patch
 
@@ -18,14 +18,20 @@ class ViewFolder:
 
     def __init__(self, folder: Path, record: Path, notify: Callable[[str], None]) -> None:
         self.folder = folder
-        self.manifest = Manifest.load(record)
+        self.manifest = Manifest.load(record, folder)
         self._record, self._notify = record, notify
 
     def save(self) -> None:
         self.manifest.save(self._record)
 
     def is_untouched(self, name: str) -> bool:
-        return self.manifest.is_untouched(name, self.folder / name)
+        return self.manifest.is_untouched(name, self.folder)
+
+    def is_edited(self, name: str) -> bool:
+        """A missing or empty file is only stale: a crash can leave one, and it holds nobody's text."""
+        with suppress(OSError):
+            return not self.is_untouched(name) and (self.folder / name).stat().st_size > 0
+        return False
 
     def replace_all(self, rendered: Mapping[str, str], left_alone: Collection[str] = ()) -> None:
         for name in sorted({*self.manifest.files.keys() - rendered.keys(), *left_alone}):
@@ -49,18 +55,22 @@ class ViewFolder:
                 content = content.replace(old.encode(), new.encode(), 1)
             self._write(name, content + change.append.encode())
         elif change.append:
+            size, checksum = self.manifest.size(name), self.manifest.checksum(name)
+            added = change.append.encode()
+            self.manifest.announce(self._record, Claim(name, size, checksum, change.append))
             with open(file, "ab") as stream:
-                stream.write(change.append.encode())
-            self.manifest.note(name, file, zlib.crc32(change.append.encode(), self.manifest.checksum(name)))
+                stream.write(added)
+            self.manifest.note(name, file, size + len(added), zlib.crc32(added, checksum))
 
     def _write(self, name: str, content: bytes) -> None:
         file, checksum = self.folder / name, zlib.crc32(content)
         is_same = self.is_untouched(name) and self.manifest.checksum(name) == checksum
         if not (is_same and file.read_bytes() == content):
+            self.manifest.announce(self._record, Claim(name, len(content), checksum))
             self._set_aside_if_edited(name, content)
             file.parent.mkdir(parents=True, exist_ok=True)
             write_whole(file, content, self._record.parent if self._can_move_in() else None)
-        self.manifest.note(name, file, checksum)
+        self.manifest.note(name, file, len(content), checksum)
 
     def _can_move_in(self) -> bool:
         beside = self._record.parent
