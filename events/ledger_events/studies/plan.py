@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, Field, StringConstraints, field_validator, model_validator
 
+from ledger_events import unicode14
 from ledger_events.base import EventId, Model, Number, Payload, Text, Whole
 
 MAX_ITEMS = 100
@@ -55,7 +56,7 @@ class Statistic(Model):
             if name not in allowed and getattr(self, name) is not None:
                 other = "; rmse_ratio compares with one" if name == "baseline" else ""
                 raise ValueError(f"{self.statistic} takes no {name}{other}")
-        if len({column.casefold() for column in self.columns}) < len(self.columns):
+        if len({unicode14.casefold(column) for column in self.columns}) < len(self.columns):
             raise ValueError("names one column twice")
         return self
 
@@ -177,7 +178,7 @@ class Plan(Model):
     @field_validator("gates", "baselines", "diagnostics")
     @classmethod
     def _named_once(cls, items: tuple[Gate | Baseline | Diagnostic, ...]) -> Any:
-        names = [item.name.casefold() for item in items]
+        names = [unicode14.casefold(item.name) for item in items]
         if twice := next((name for name in names if names.count(name) > 1), None):
             raise ValueError(f"has two named {twice!r}")
         return items

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from ledger_events import unicode14
 from ledger_events.analyses import Language
 
 _WORD = re.compile(r"\d+(?:\.\d+)+|[^\W_]+")
@@ -22,7 +23,7 @@ _FILLER = _ENGLISH_WORDS.union(_VIETNAMESE_FILLER.split())
 
 def language_of(text: str) -> Language | None:
     """None for a text with no telling word, such as a list of names."""
-    typed = _WORD.findall(unicodedata.normalize("NFC", text))
+    typed = _WORD.findall(unicodedata.normalize("NFC", unicode14.masked(text)))
     # Names keep their accents in either language, so they tell nothing.
     plain = [word.lower() for at, word in enumerate(typed) if at == 0 or not word.istitle()]
     vietnamese = sum(map(_is_vietnamese, plain))
@@ -38,7 +39,7 @@ def _is_vietnamese(word: str) -> bool:
 
 def terms(text: str) -> list[str]:
     """The words that carry meaning, without case, accents, apostrophes or a plural s."""
-    parts = unicodedata.normalize("NFKD", text.casefold().replace("đ", "d"))
+    parts = unicodedata.normalize("NFKD", unicode14.masked(text).casefold().replace("đ", "d"))
     bare = "".join(char for char in parts if not unicodedata.combining(char) and char not in "'’")
     words = (word for word in _WORD.findall(bare) if word not in _FILLER)
     return [word.removesuffix("s") if len(word) > 3 else word for word in words]

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
+from ledger_events import unicode14
 from ledger_events.matches import AliasAdded, IdentitiesImported, Identity, NameKind, Recording
 from ledger_projections.state import State
 
@@ -13,6 +14,10 @@ UNRESOLVED = "name:"
 
 def normalised(name: str) -> str:
     """The name without case, spaces and punctuation; a name of punctuation alone keeps it."""
+    return unicode14.apply(_normalised, name)
+
+
+def _normalised(name: str) -> str:
     folded = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())
     return "".join(filter(_tells_apart, folded)) or "".join(folded.split())
 

@@ -9,6 +9,7 @@ from markdown_it import MarkdownIt
 from markdown_it.token import Token
 from markupsafe import Markup, escape
 
+from ledger_events import unicode14
 from ledger_events.base import EVENT_ID_PATTERN
 from ledger_projections.report.links import link
 from ledger_projections.report.trail import Trail
@@ -32,9 +33,13 @@ class Prose:
         rules["table_close"] = lambda *_: "</table></div>"
 
     def __call__(self, view: str) -> Markup:
+        # Which characters end an id, or let `**` close, depends on the version of Unicode.
+        return Markup(unicode14.apply(self._html, view))
+
+    def _html(self, view: str) -> str:
         tokens = self._markdown.parse(view)
         _label_tables(tokens)
-        return Markup(self._markdown.renderer.render(tokens, self._markdown.options, {}))
+        return str(self._markdown.renderer.render(tokens, self._markdown.options, {}))
 
     def _text(self, tokens: Sequence[Token], index: int, *_: object) -> str:
         text, tick = tokens[index].content, ""

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from ledger_events import unicode14
 from ledger_events.analyses import INCONCLUSIVE, Claim
 from ledger_projections.analyses import steps
 from ledger_projections.analyses.brief import Brief
@@ -142,13 +143,14 @@ def _get_data(brief: Brief) -> Claim:
 
 def _patch_doubts(brief: Brief, found: Findings) -> Iterator[str]:
     say, patch, before = brief.say, found.patch, found.before_patch
-    asked = _PATCH_IN_QUERY.findall(brief.query)
+    asked = _PATCH_IN_QUERY.findall(unicode14.masked(brief.query))
     if patch and asked and patch not in asked:
         yield say(
             f"The question names {say.listed(asked)}, but the data is of patch {patch}.",
             f"Câu hỏi nhắc đến {say.listed(asked)}, nhưng số liệu là của bản {patch}.",
         )
-    now, then = ([int(part) for part in re.findall(r"\d+", text or "")] for text in (patch, before))
+    labels = (unicode14.masked(text or "") for text in (patch, before))
+    now, then = ([int(part) for part in re.findall(r"\d+", label)] for label in labels)
     if now and then > now:
         yield say(
             f"Patch {before} looks later than {patch}. If it is, every change is shown the wrong way round.",

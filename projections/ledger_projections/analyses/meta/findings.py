@@ -4,6 +4,7 @@ import re
 
 from pydantic import ConfigDict
 
+from ledger_events import unicode14
 from ledger_events.analysis_parameters import MetaParameters
 from ledger_events.base import Model
 from ledger_projections.analyses.brief import Brief
@@ -52,7 +53,7 @@ class Findings(Model):
         return self.in_tier("S", "A")[:TOP]
 
     def named_in(self, query: str) -> list[HeroStat]:
-        words = [name_key(word) for word in re.findall(r"\w+", query)]
+        words = [name_key(word) for word in re.findall(r"\w+", unicode14.masked(query))]
         phrases = {"".join(words[at : at + size]) for at in range(len(words)) for size in (1, 2, 3)}
         return [stat for stat in self.hero_stats if name_key(stat.name) in phrases]
 

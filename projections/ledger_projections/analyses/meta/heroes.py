@@ -7,6 +7,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
+from ledger_events import unicode14
 from ledger_events.analysis_parameters import MetaParameters
 from ledger_events.base import Model, Text
 from ledger_projections.analyses.rates import (
@@ -25,7 +26,8 @@ Rate = Annotated[Figure, Field(ge=0, le=1)]
 
 def name_key(name: str) -> str:
     """`Kai'Sa` and `kaisa` are one hero."""
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKC", name).casefold())) or name
+    folded = unicodedata.normalize("NFKC", unicode14.masked(name)).casefold()
+    return "".join(filter(str.isalnum, folded)) or name
 
 
 class Hero(Model):
