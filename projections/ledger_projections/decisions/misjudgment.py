@@ -2,9 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import ceil, exp, floor, lgamma, log
+from decimal import Decimal, localcontext
+from math import ceil, floor
 from typing import Literal
 
+from ledger_projections.arithmetic import DECIMALS, plain_sum
 from ledger_projections.decisions.scoreboard import Tenth
 
 MIN_DECISIONS = 10
@@ -45,7 +47,7 @@ def misjudgments(tenths: Sequence[Tenth]) -> list[Misjudgment]:
             b.observed,
             "too high" if b.stated > b.observed else "too low",
         )
-        for b in sorted(found, key=lambda band: -band.count * _gap(band) ** 2)
+        for b in sorted(found, key=lambda band: -band.count * (_gap(band) * _gap(band)))
     ]
 
 
@@ -55,15 +57,24 @@ def _gap(band: Tenth) -> float:
 
 def _pooled(tenths: list[Tenth]) -> Tenth:
     count, happened = sum(t.count for t in tenths), sum(t.happened for t in tenths)
-    stated = round(sum(t.stated * t.count for t in tenths) / count, 4)
+    stated = round(plain_sum(t.stated * t.count for t in tenths) / count, 4)
     return Tenth(tenths[0].lower, tenths[-1].upper, count, stated, round(happened / count, 4), happened)
 
 
 def _tail(band: Tenth) -> float:
     """The binomial chance of a count at least this far out, had the stated confidence been right."""
     n, p = band.count, min(max(band.stated, 1e-9), 1 - 1e-9)
-    counts = range(ceil(band.happened) + 1) if band.observed < p else range(floor(band.happened), n + 1)
-    return sum(
-        exp(lgamma(n + 1) - lgamma(k + 1) - lgamma(n - k + 1) + k * log(p) + (n - k) * log(1 - p))
-        for k in counts
-    )
+    if band.observed < p:
+        return _at_most(ceil(band.happened), n, p)
+    return _at_most(n - floor(band.happened), n, 1 - p)
+
+
+def _at_most(successes: int, trials: int, chance: float) -> float:
+    with localcontext(DECIMALS):
+        miss = 1 - Decimal(chance)
+        odds = Decimal(chance) / miss
+        total = term = miss**trials
+        for count in range(successes):
+            term = term * odds * (trials - count) / (count + 1)
+            total += term
+        return float(total)

@@ -7,6 +7,7 @@ from datetime import date
 from typing import Literal
 
 from ledger_events.memos import LadderParameters
+from ledger_projections.arithmetic import log_of_product, power_of_ten
 from ledger_projections.matches.games import Game, Take
 from ledger_projections.matches.names import Names
 from ledger_projections.matches.rows import Entry
@@ -82,7 +83,7 @@ class Ladder:
         one, two = self.records[bout.leaders[0]], self.records[bout.leaders[1]]
         before = one.rating, two.rating
         lead = (one.rating - two.rating + rules.handicap_weight * bout.handicap) / rules.scale
-        expected = 1 / (1 + 10 ** -max(-_MAX_EXPONENT, min(_MAX_EXPONENT, lead)))
+        expected = 1 / (1 + power_of_ten(-max(-_MAX_EXPONENT, min(_MAX_EXPONENT, lead))))
         self._update(one, bout.score, expected, bout.source == "sheet")
         self._update(two, 1 - bout.score, 1 - expected, bout.source == "sheet")
         self.duels.append(Duel(bout, expected, before, (one.rating, two.rating)))
@@ -105,7 +106,7 @@ class Ladder:
         if not chances:
             return None
         right = sum(0.5 if chance == 0.5 else chance > 0.5 for chance in chances)
-        return right / len(chances), -math.fsum(map(math.log, chances)) / len(chances)
+        return right / len(chances), -log_of_product(chances) / len(chances)
 
 
 def obstacle(game: Game, rules: LadderParameters) -> str | None:

@@ -69,7 +69,7 @@ class Calibration:
 
     def _periods(self) -> tuple[str, list[Period]]:
         errors = sorted(
-            (date.fromisoformat(decision.timestamp_iso8601[:10]), (decision.confidence - credit) ** 2)
+            (date.fromisoformat(decision.timestamp_iso8601[:10]), _squared(decision.confidence - credit))
             for decision, credit in self._scored
         )
         days = {day for day, _ in errors}
@@ -122,6 +122,11 @@ def _period_of(day: date, unit: str) -> object:
     if unit == "week":
         return day.isocalendar()[:2]
     return day if unit == "day" else (day.year, day.month if unit == "month" else 0)
+
+
+def _squared(error: float) -> float:
+    # The last digit of `** 2` is up to the C library.
+    return error * error
 
 
 def _suits(unit: str, days: set[date], decisions: int) -> bool:

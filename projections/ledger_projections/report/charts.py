@@ -4,6 +4,7 @@ import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import date
+from decimal import Decimal
 
 _MAX_TICKS = 5
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
@@ -63,7 +64,8 @@ def number_axis(values: Sequence[float], spec: str = "g", title: str = "") -> Ax
     """An axis from one round number to another, that holds these values."""
     low, high = min(values), max(values)
     least = (high - low or abs(high) / 10 or 1) / _MAX_TICKS
-    unit = 10 ** math.floor(math.log10(least))
+    digits = Decimal(least).adjusted()
+    unit = 10**digits if digits >= 0 else 1 / 10**-digits
     step = next(size * unit for size in (1, 2, 5, 10, 20) if size * unit >= least * (1 - 1e-9))
     first, last = math.floor(low / step + 1e-9), math.ceil(high / step - 1e-9)
     ticks = [(number * step, format(number * step, spec)) for number in range(first, last + 1)]

@@ -15,6 +15,7 @@ from ledger_projections.analyses.fairness.core import signal_name
 from ledger_projections.analyses.fairness.scorecard import Scorecard
 from ledger_projections.analyses.fairness.signals import MATCHES, Signal
 from ledger_projections.analyses.report import UNAVAILABLE
+from ledger_projections.arithmetic import plain_sum
 
 _FIRST_FIXES, _MATCHES_SHOWN = 3, 5
 _WHERE_TO_LOOK = {
@@ -191,7 +192,7 @@ def _scenarios(brief: Brief, card: Scorecard) -> Iterator[tuple[Claim, dict[str,
             f"With the {first} above that would add most",
             f"Nếu làm {len(gains)} việc được nhiều điểm nhất",
         )
-        cases.append(("remedied", (card.overall or 0) + sum(gains), words))
+        cases.append(("remedied", (card.overall or 0) + plain_sum(gains), words))
     if card.unstated():
         cases.append(
             (

@@ -10,6 +10,7 @@ from ledger_projections.analyses.fairness.criteria import RUBRIC, Criterion
 from ledger_projections.analyses.fairness.tournament import Tournament
 from ledger_projections.analyses.language import Voice
 from ledger_projections.analyses.report import UNAVAILABLE
+from ledger_projections.arithmetic import plain_sum, weighted_mean
 
 
 class Point(Model):
@@ -49,11 +50,11 @@ class Scorecard(Model):
         means = [
             fmean(points if p.points is None else p.points for p in each.points) for each in self.dimensions
         ]
-        return 100 * fmean(means, [each.weight for each in self.dimensions])
+        return 100 * weighted_mean(means, [each.weight for each in self.dimensions])
 
     def shortfalls(self) -> list[tuple[float, Point]]:
         """What mending each point would add to the overall score, most first."""
-        total = sum(each.weight for each in self.dimensions if each.stated)
+        total = plain_sum(each.weight for each in self.dimensions if each.stated)
         gains = [
             (100 * (1 - (point.points or 0)) * each.weight / total / len(each.stated), point)
             for each in self.dimensions
@@ -84,6 +85,7 @@ def score(tournament: Tournament, rules: FairnessParameters, say: Voice) -> Scor
             Dimension(name=name, label=say(name, vietnamese), weight=weight, score=mean, points=points)
         )
     scored = [(each.score, each.weight) for each in dimensions if each.score is not None]
-    overall = round(fmean([s for s, _ in scored], [weight for _, weight in scored]), 1) if scored else None
+    scores, weights = [score for score, _ in scored], [weight for _, weight in scored]
+    overall = round(weighted_mean(scores, weights), 1) if scored else None
     share = sum(len(each.stated) for each in dimensions) / sum(len(each.points) for each in dimensions)
     return Scorecard(overall=overall, stated_share=round(share, 4), dimensions=tuple(dimensions))

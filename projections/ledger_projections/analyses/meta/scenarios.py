@@ -10,6 +10,8 @@ from ledger_events.analysis_parameters import MetaParameters
 from ledger_projections.analyses.brief import Brief
 from ledger_projections.analyses.language import Voice
 from ledger_projections.analyses.meta.heroes import HeroStat
+from ledger_projections.analyses.rates import normal_cdf
+from ledger_projections.arithmetic import plain_sum
 
 
 def expected_rate(stat: HeroStat, rules: MetaParameters) -> float:
@@ -21,14 +23,14 @@ def _true_rate(top: Sequence[HeroStat], rules: MetaParameters) -> NormalDist:
     """What to believe of these heroes' mean win rate."""
     sizes = [stat.games + rules.prior_games for stat in top]
     rates = [expected_rate(stat, rules) for stat in top]
-    variance = sum(rate * (1 - rate) / size for rate, size in zip(rates, sizes, strict=True))
+    variance = plain_sum(rate * (1 - rate) / size for rate, size in zip(rates, sizes, strict=True))
     return NormalDist(fmean(rates), sqrt(variance) / len(top))
 
 
 def scenarios(brief: Brief, top: Sequence[HeroStat]) -> list[tuple[Claim, dict[str, Any]]]:
     say, rules = brief.say, brief.holdings.parameters
     belief, clear = _true_rate(top, rules), say.percent(rules.clear_edge_rate)
-    none, small = belief.cdf(0.5), belief.cdf(rules.clear_edge_rate)
+    none, small = (normal_cdf(rate, belief.mean, belief.stdev) for rate in (0.5, rules.clear_edge_rate))
     names = say.listed(stat.label for stat in top)
     best, base, worst = (_odds(chance, say) for chance in (1 - small, small - none, none))
     cases = {
