@@ -11,6 +11,7 @@ from fractions import Fraction
 from itertools import groupby
 from typing import NamedTuple
 
+from ledger_projections.arithmetic import DECIMALS
 from ledger_projections.intervals import Z_95
 
 MIN_ROWS = 4  # Fisher's interval divides by n - 3.
@@ -75,7 +76,11 @@ def interval(r: float, n: int, *, of_ranks: bool) -> tuple[float, float]:
     if abs(r) == 1:
         return r, r
     half = Z_95 * math.sqrt((1 + r * r / 2 if of_ranks else 1) / (n - 3))
-    return math.tanh(math.atanh(r) - half), math.tanh(math.atanh(r) + half)
+    # This is tanh(atanh(r) ± half), without the C library's last digit.
+    with localcontext(DECIMALS):
+        odds, spread = (1 + Decimal(r)) / (1 - Decimal(r)), (2 * Decimal(half)).exp()
+        lower, upper = (float((bound - 1) / (bound + 1)) for bound in (odds / spread, odds * spread))
+    return lower, upper
 
 
 def stabilization(samples: Iterable[Sequence[float]], level: float, min_subjects: int) -> Stabilization:
