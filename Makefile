@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install test lint demo generated release-test bench torture browser-test
+.PHONY: install test lint demo generated release-test pythons-test bench torture browser-test
 
 install: .venv/installed
 
@@ -28,6 +28,10 @@ generated: install
 
 release-test: install
 	$(BIN)/pytest -m release
+
+# PYTHONS names interpreters that are neither on the PATH nor in pyenv.
+pythons-test: install
+	PYTHONS='$(PYTHONS)' $(BIN)/pytest -m pythons
 
 # ONLY names some of the measures, as in `make bench ONLY="warm replay"`.
 bench: install
