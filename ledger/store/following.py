@@ -22,6 +22,7 @@ from ledger.store.trees import FILE, Difference, Edits, Entry
 
 _NO_OBJECT = "0" * 40
 _WRITE_ATTEMPTS = 5
+_IN_THE_WAY = (b"would ", b"not uptodate", b"resolve your current", b"will not overwrite")
 
 
 class _Index:
@@ -125,9 +126,11 @@ class Follower:
         self._store(new)
         index.refresh()
         done = index.try_git("read-tree", "-m", "-u", "--no-recurse-submodules", *options, *sides)
-        if done.returncode == 0:
+        is_in_the_way = any(sign in done.stderr for sign in _IN_THE_WAY)
+        # In a sparse checkout, git complains of an untracked file, overwrites it all the same, and exits 0.
+        if done.returncode == 0 and not (is_in_the_way and "--dry-run" in options):
             return
-        if not any(sign in done.stderr for sign in (b"would ", b"not uptodate", b"resolve your current")):
+        if not is_in_the_way:
             raise Unusable("git_failed", Problem(f"git could not update the files: {complaint(done)}"))
         reason = f"uncommitted work in {quote(str(self._checkout.root))} is in the way: {complaint(done)}"
         stash = f"{git_in(self._repo, self._checkout)} stash --include-untracked"
