@@ -5,7 +5,7 @@ that comes after it restores the event. Merely adding the file again, as a repla
 """
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from functools import cache, cached_property
@@ -120,11 +120,18 @@ class Declarations:
         found = defaultdict(list)
         for position in self._speaking_or_removing:
             delta = self._deltas[position]
+            on_balance = self._undone_on_balance(delta)
             for event_id in self._undone_by(delta):
                 # A squash gathers the words of an undo and of its undoing.
-                if not self._tree(delta.commit).files_of(event_id):
+                if event_id in on_balance or not self._tree(delta.commit).files_of(event_id):
                     found[event_id].append(position)
         return dict(found)
+
+    def _undone_on_balance(self, delta: Delta) -> set[str]:
+        """If a write was squashed earlier, a squash of it with its undo brings only the undo's note."""
+        said = notes.read(self._repo, delta.notes) if delta.parents else []
+        undone = Counter(event_id for note in said for event_id in note.undone)
+        return set(undone - Counter(event_id for note in said for event_id in note.restored))
 
     def _undone_by(self, delta: Delta) -> set[str]:
         message = self._repo.commit(delta.commit).message

@@ -11,7 +11,7 @@ from ledger.store import events, log, messages
 from ledger.store.declarations import Declarations, is_on_a_remote
 from ledger.store.finding import moved_in
 from ledger.store.log import Delta
-from ledger.store.place import Place
+from ledger.store.place import NOTES, Place
 from ledger.store.repository import MissingObject
 from ledger.store.trees import Entry
 from ledger_events.codec import InvalidEvent, id_in
@@ -90,11 +90,15 @@ def _on_a_side_branch(place: Place, old: str, new: str, breaches: list[Breach]) 
 
 def _adds_only_other_work(place: Place, old: str, new: str) -> bool:
     """Whether a few plain commits on top of `old` left the events alone. This takes no git process."""
-    unchanged, commit = place.events_tree(old), new
+
+    def own_files(commit: str) -> tuple[str | None, Entry | None]:
+        return place.events_tree(commit), place.file(commit, NOTES.rstrip("/"))
+
+    unchanged, commit = own_files(old), new
     with suppress(MissingObject):
         for _ in range(_MAX_COMMITS_CHECKED_IN_PROCESS):
             parents = place.repo.commit(commit).parents
-            if len(parents) != 1 or place.events_tree(commit) != unchanged:
+            if len(parents) != 1 or own_files(commit) != unchanged:
                 return False
             if (commit := parents[0]) == old:
                 return True
