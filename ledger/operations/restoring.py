@@ -87,6 +87,9 @@ class Restoration:
 
     def _audit(self, commit: str) -> Audit:
         audited = audit(self._place, commit)
+        if audited.breaches and log.has_gap_within(self._place, commit):
+            self._remote.fetch_for_audit(commit)
+            audited = audit(self._place, commit)
         self._found += map(str, audited.breaches)
         return audited
 

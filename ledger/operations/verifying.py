@@ -1,7 +1,7 @@
 """`ledger verify`: audits the whole history, trusting no cache and no hook."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ledger.api.hooks import Hooks
 from ledger.cache.snapshot import Snapshot
@@ -50,14 +50,16 @@ def verify(engine: Engine, *, at: str | None, since: str | None, signed: bool) -
     at = at or _proposal(place)
     tip = engine.resolve(at) if at else place.readable_tip()
     audited = audit(place, tip)
-    faults = [_fault(breach, "run `ledger restore`") for breach in audited.breaches]
+    hint = INCOMPLETE if log.has_gap_within(place, tip) else "run `ledger restore`"
+    faults = [_fault(breach, hint) for breach in audited.breaches]
     notes = [f"repaired since: {breach}" for breach in audited.repaired]
     notes += _squashed_reverts(place, audited, since)
     if place.cut_off():
         faults.append(Fault("history", "history is missing, so it cannot be audited", hint=INCOMPLETE))
     if not at and (trouble := integrity.check_branch(place).trouble):
-        told = {fault.reason for fault in faults}
-        faults += [Fault("history", p.reason, tip, p.hint) for p in trouble.problems if p.reason not in told]
+        told = tuple(str(replace(breach, commit=None)) for breach in audited.breaches)
+        untold = (problem for problem in trouble.problems if not problem.reason.startswith(told))
+        faults += [Fault("history", problem.reason, tip, problem.hint) for problem in untold]
     if since:
         faults += _rewritten_since(place, since, tip)
     if signed:

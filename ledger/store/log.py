@@ -116,11 +116,28 @@ def follow_on(later: Sequence[Delta], earlier_tip: str) -> bool:
 
 
 def has_gap(place: Place, first: str, second: str) -> bool:
-    """Whether a shallow clone lacks some of what two commits did since they parted."""
-    if not (cut_off := place.cut_off()):
+    """Whether a shallow clone cannot tell what two commits did since they parted.
+
+    A commit that does not descend from a cut may really lie below it, and so may its event's undo.
+    """
+    if not (cuts := _cuts_below(place, first, second)):
         return False
-    apart = place.repo.git("rev-list", f"{first}...{second}", "--").decode().split()
-    return not set(cut_off).isdisjoint(apart)
+    apart = _revisions(place, f"{first}...{second}")
+    return any(apart - _revisions(place, "--ancestry-path", f"^{cut}", first, second) for cut in cuts)
+
+
+def has_gap_within(place: Place, tip: str) -> bool:
+    """Whether a shallow clone's history is more than one cut and what came after it."""
+    return any(has_gap(place, tip, cut) for cut in _cuts_below(place, tip)[:1])
+
+
+def _cuts_below(place: Place, *tips: str) -> list[str]:
+    cuts = place.cut_off()
+    return sorted(_revisions(place, "--max-parents=0", *tips).intersection(cuts)) if cuts else []
+
+
+def _revisions(place: Place, *arguments: str) -> set[str]:
+    return set(place.repo.git("rev-list", *arguments, "--").decode().split())
 
 
 def raw_changes(raw: bytes) -> Iterator[tuple[str, str, Entry | None, Entry | None]]:

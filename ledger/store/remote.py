@@ -1,6 +1,7 @@
 """Fetches and pushes with the git program, so that credentials and ssh settings work as they do for it."""
 
 import re
+from collections.abc import Callable
 from shlex import quote
 
 from ledger.errors import LedgerError, Problem, Refused, Unusable
@@ -55,12 +56,19 @@ class Remote:
 
     def fetch_base(self, first: str, second: str) -> None:
         """Deepen a shallow clone until it holds all that two commits did since they parted, or refuse."""
-        if not log.has_gap(self._place, first, second):
+        self._deepen_while(lambda: log.has_gap(self._place, first, second))
+
+    def fetch_for_audit(self, tip: str) -> None:
+        """Deepen a shallow clone until an event that is gone cannot have been undone out of sight."""
+        self._deepen_while(lambda: log.has_gap_within(self._place, tip))
+
+    def _deepen_while(self, has_gap: Callable[[], bool]) -> None:
+        if not has_gap():
             return
         for step in _DEEPENING_STEPS if self.exists else ():
             if self.fetch(f"--deepen={step}") is None:
                 self._run(*FETCH, f"--deepen={step}", "--", self.name, *self._trunk(), patient=True)
-            if not log.has_gap(self._place, first, second):
+            if not has_gap():
                 return
         reason = "this shallow clone lacks the history that shows which events were undone"
         hint = "`git fetch --unshallow` brings it, from a remote that has it"
