@@ -32,9 +32,9 @@ def numbered(name, **changes):
 class Site(Folder):
     """A ledger, opened, and the folder from which its user runs git."""
 
-    def __init__(self, path, opened_from=None, prefix=""):
+    def __init__(self, path, opened_from=None, prefix="", branch="main"):
         super().__init__(path)
-        self.prefix = prefix
+        self.prefix, self.branch = prefix, branch
         self.warnings = []
         self.book = Ledger.open(opened_from or path, notify=self.warnings.append)
         self.git_dir = self.path / self.git("rev-parse", "--git-common-dir")
@@ -62,11 +62,11 @@ class Site(Folder):
         return self.book.undo(*targets, reason="a test", **options)
 
     def tip(self):
-        return self.git("rev-parse", "main")
+        return self.git("rev-parse", self.branch)
 
     def files(self):
         """The event files on the branch, as git itself sees them."""
-        listed = self.git("ls-tree", "-rz", "--name-only", "main", "--", f"{self.prefix}events")
+        listed = self.git("ls-tree", "-rz", "--name-only", self.branch, "--", f"{self.prefix}events")
         return [path for path in listed.split("\0") if path.endswith(".json")]
 
     def ids(self):
@@ -74,6 +74,10 @@ class Site(Folder):
 
     def file_of(self, receipt):
         return next(self.path.glob(f"{self.prefix}events/*/*/*/{receipt.event_id}-*"))
+
+    @property
+    def tracker(self):
+        return self.book.path / "tracker"
 
     def changes(self):
         return "" if self.is_bare else self.git("--no-optional-locks", "status", "--porcelain")

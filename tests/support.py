@@ -72,11 +72,15 @@ class Folder:
     def git(self, *arguments, **options):
         return self.try_git(*arguments, expect=0, **options).stdout.strip()
 
+    @property
+    def tracker(self):
+        return self.path / "tracker"
+
     def view(self, name):
-        return (self.path / "tracker" / name).read_text(encoding="utf-8")
+        return (self.tracker / name).read_text(encoding="utf-8")
 
     def views(self):
-        tracker = self.path / "tracker"
+        tracker = self.tracker
         return {
             str(p.relative_to(tracker)): p.read_bytes() for p in sorted(tracker.rglob("*")) if p.is_file()
         }
