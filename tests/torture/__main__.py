@@ -9,10 +9,10 @@ from pathlib import Path
 
 import click
 
-from tests.torture import clones, kills, reverts
+from tests.torture import clones, histories, kills, reverts
 from tests.torture.checks import FAULTS
 
-SCENARIOS = {"reverts": reverts, "kills": kills, "clones": clones}
+SCENARIOS = {"reverts": reverts, "kills": kills, "clones": clones, "histories": histories}
 
 
 @click.command()
