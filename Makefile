@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: install test lint demo generated release-test pythons-test bench torture browser-test
+.PHONY: install test lint gits-test demo generated release-test pythons-test bench torture browser-test
 
 install: .venv/installed
 
@@ -18,6 +18,19 @@ lint: install
 
 test: lint
 	$(BIN)/pytest --numprocesses auto
+
+# GITS lists the folders of the gits to use. The first default is this machine's.
+NEWEST_GIT := build/newest-git
+GITS ?= $(dir $(shell command -v git)) $(NEWEST_GIT)/bin
+STORE_TESTS := tests/store tests/hosted tests/hooks tests/handler tests/operations tests/torture tests/compatibility
+gits-test: install $(filter $(NEWEST_GIT)/bin,$(GITS))
+	@set -e; for folder in $(abspath $(GITS)); do \
+		"$$folder/git" --version; \
+		PATH="$$folder:$$PATH" $(BIN)/pytest --numprocesses auto $(STORE_TESTS); \
+	done
+
+$(NEWEST_GIT)/bin:
+	micromamba create --yes --quiet --prefix $(abspath $(NEWEST_GIT)) --channel conda-forge git
 
 demo: install
 	rm -rf build/demo
