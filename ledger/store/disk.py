@@ -2,8 +2,9 @@
 
 import errno
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
+from itertools import takewhile
 from pathlib import Path
 from types import ModuleType
 
@@ -78,6 +79,27 @@ def sync_folder(path: Path) -> None:
 def sync_to_drive(path: Path) -> None:
     """For each of many files. The `sync_folder` that follows empties the drive's cache for them all."""
     _with_descriptor(path, os.fsync)
+
+
+def sync_files(top: Path, files: Iterable[Path]) -> None:
+    """Those that exist, and every folder from `top` down to them. A `sync_folder` must follow."""
+    folders: set[Path] = set()
+    for file in files:
+        folders.update(takewhile(lambda folder: folder != top.parent, file.parents))
+        _sync_if_there(file)
+    for folder in sorted(folders, reverse=True):
+        _sync_if_there(folder)
+
+
+def _sync_if_there(path: Path) -> None:
+    # What we may not read was put there by someone else.
+    with suppress(FileNotFoundError, NotADirectoryError, PermissionError):
+        sync_to_drive(path)
+
+
+def nearest_folder(path: Path) -> Path:
+    """The deepest one that exists on the way to a path."""
+    return next(folder for folder in path.parents if os.path.isdir(folder))
 
 
 def _with_descriptor(path: Path, action: Callable[[int], None]) -> None:

@@ -5,24 +5,26 @@ which `git pull` updates a work tree, so the two refuse and spare the same thing
 """
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from shlex import quote
 from subprocess import CompletedProcess
 
 from ledger.errors import Problem, Refused, Unusable
-from ledger.store import trees
+from ledger.store import log, trees
 from ledger.store.checkout import Checkout, git_in, scratch_path
-from ledger.store.disk import hard_link
+from ledger.store.disk import hard_link, sync_files, sync_to_drive
 from ledger.store.git import complaint, try_git
 from ledger.store.pack import NewObjects
-from ledger.store.place import Place
+from ledger.store.place import NOTES, Place
 from ledger.store.trees import FILE, Difference, Edits, Entry
 
 _NO_OBJECT = "0" * 40
 _WRITE_ATTEMPTS = 5
 _IN_THE_WAY = (b"would ", b"not uptodate", b"resolve your current", b"will not overwrite")
+# Each costs a sync, and `git restore` can make them all again from the commit.
+_MAX_FILES_SYNCED = 100
 
 
 class _Index:
@@ -61,6 +63,7 @@ class Follower:
 
     def check(self, old: str | None, changes: Difference, *, spare: bool) -> None:
         """Refuses, with nothing changed, where `git pull` would."""
+        self._refuse_if_index_is_damaged()
         if others := self._for_git(changes, spare):
             with self._index(keep=False) as index:
                 self._read_tree(index, self._repo.tree_of(old), others, "--dry-run")
@@ -74,6 +77,8 @@ class Follower:
                 self._read_tree(index, self._repo.tree_of(old), for_git)
             index.set({path: now for path, (_, now) in others.items() if path not in for_git})
             written = self._put_own(index, {path: now for path, (_, now) in own.items()}, own)
+            if others:
+                self._sync(index, others)
         # A `git clean` that read the old index may have taken them meanwhile.
         for path, entry in written.items():
             if not (self._checkout.root / path).exists():
@@ -84,10 +89,54 @@ class Follower:
         repo = self._repo
         tree = repo.tree_of(self._checkout.commit(repo))
         own, others = self._split(changes)
+        self._refuse_if_index_is_damaged()
         with self._index(keep=True) as index:
             if others:
                 self._settle_others(index, tree, others)
             self._put_own(index, {path: trees.lookup(repo, tree, path) for path in own}, own)
+
+    def mend(self) -> None:
+        """Bring back the index and the ledger's own files, where a power cut left them empty or behind."""
+        if self._index_is_damaged():
+            with self._index(keep=True) as index:
+                index.file.unlink()
+                index.git("reset", "--quiet", "HEAD", "--", ".")
+        if changes := self._own_files_astray():
+            self.settle(changes)
+
+    def _own_files_astray(self) -> Difference:
+        """Those that differ from HEAD, each with the version that HEAD or its history has."""
+        place, head = self._place, self._checkout.commit(self._repo)
+        status = ("--literal-pathspecs", "status", "--porcelain", "-z", "--no-renames", "-uall")
+        with self._index(keep=False) as index:
+            listed = index.git(*status, "--", place.events, place.prefix + NOTES)
+        paths = filter(place.owns, (os.fsdecode(line[3:]) for line in listed.split(b"\0")))
+        known = {path: _file_at(place, self._repo.tree_of(head), path) for path in paths}
+        if head and not all(known.values()):
+            once = log.first_versions(log.walk(place, head))
+            known = {path: now or once.get(path.removeprefix(place.events)) for path, now in known.items()}
+        return {path: (entry, entry) for path, entry in known.items() if entry and entry.mode == FILE}
+
+    def _sync(self, index: _Index, paths: Collection[str]) -> None:
+        """Only the ledger's own files can be mended later: any other might be the user's work."""
+        root = self._checkout.root
+        if len(paths) <= _MAX_FILES_SYNCED and not self._checkout.missing:
+            # A link could lead to anything, such as a pipe that never opens.
+            sync_files(root, [root / path for path in paths if not os.path.islink(root / path)])
+        sync_to_drive(index.file)
+
+    def _index_is_damaged(self) -> bool:
+        with suppress(FileNotFoundError), open(self._checkout.index, "rb", buffering=0) as file:
+            return file.read(4) != b"DIRC"
+        return False
+
+    def _refuse_if_index_is_damaged(self) -> None:
+        if self._index_is_damaged():
+            index = str(self._checkout.index)
+            steps = f"rm {quote(index)} && {git_in(self._repo, self._checkout)} reset --quiet"
+            hint = f"make it anew, which changes no file but leaves nothing staged: `{steps}`"
+            reason = "git's index is empty or damaged, as a power cut can leave it"
+            raise Unusable("unusable_repository", Problem(reason, hint=hint, file=index))
 
     @contextmanager
     def _index(self, *, keep: bool) -> Iterator[_Index]:

@@ -2,16 +2,20 @@
 
 The file exists for as long as the writers' lock is held, so one without a holder means a death.
 It names no absolute path, since the repository may be moved or copied before anyone recovers.
+It is not synced, so a power cut is told from a second note, which names the machine's last start.
 """
 
 import json
 import os
+import time
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 from ledger.store.checkout import Checkout, checkouts
-from ledger.store.repository import Repository
+from ledger.store.disk import sync_folder
+from ledger.store.repository import Repository, first_line
 from ledger.store.trees import Difference, Entry
 
 
@@ -24,12 +28,42 @@ def _name(repo: Repository, checkout: Checkout) -> str:
 
 
 def is_pending(repo: Repository) -> bool:
-    """Whether a write is under way, or died."""
-    return _path(repo).exists()
+    """Whether a write is under way, or died, or may have been followed by a power cut."""
+    return _path(repo).exists() or has_restarted(repo)
+
+
+@cache
+def boot_id() -> str:
+    """Differs after each start of the machine. A change without one only costs a needless look."""
+    with suppress(OSError):
+        if known := first_line(Path("/proc/sys/kernel/random/boot_id")):
+            return known
+    started_seconds = time.time() - time.clock_gettime(time.CLOCK_MONOTONIC)
+    return str(int(started_seconds // 10))
+
+
+def _boot_note(repo: Repository) -> Path:
+    return repo.private_dir / "boot"
+
+
+def has_restarted(repo: Repository) -> bool:
+    """Whether the last writer ran before the machine's last start."""
+    try:
+        return _boot_note(repo).read_bytes() != boot_id().encode()
+    except (FileNotFoundError, NotADirectoryError, PermissionError):
+        return False
+
+
+def note_boot(repo: Repository) -> None:
+    """Only the name must be on disk: a note that a power cut has emptied says the same as an old one."""
+    _boot_note(repo).write_text(boot_id(), encoding="ascii")
+    sync_folder(repo.private_dir)
 
 
 def begin(repo: Repository) -> bool:
     """False if the last writer left its intent behind."""
+    if not _boot_note(repo).exists():
+        note_boot(repo)
     try:
         os.close(os.open(_path(repo), os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o666))
     except FileExistsError:

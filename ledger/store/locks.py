@@ -12,7 +12,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from ledger.errors import Busy, Problem, Unusable
-from ledger.store.disk import hard_link, posix, sync, try_flock
+from ledger.store.disk import hard_link, nearest_folder, posix, sync, sync_files, try_flock
 
 MARKER = b"Held by git-ledger. If its writer died, the next `ledger` command removes this file.\n"
 
@@ -88,7 +88,9 @@ class WriterLock:
                     return False
             except FileNotFoundError:
                 # Packing refs removes their empty folders.
+                top = nearest_folder(lock_file)
                 lock_file.parent.mkdir(parents=True, exist_ok=True)
+                sync_files(top, [lock_file.parent])
             else:
                 return True
         return False

@@ -12,12 +12,12 @@ from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from shlex import quote
 
-from ledger.errors import Busy, LedgerError, Problem
+from ledger.errors import Busy, LedgerError, Problem, Unusable
 from ledger.store import intent, trees
-from ledger.store.checkout import Checkout, checkouts_of, refuse_if_rebasing, scratch_path
+from ledger.store.checkout import Checkout, checkouts, checkouts_of, refuse_if_rebasing, scratch_path
 from ledger.store.commits import Draft, git_user
 from ledger.store.disk import hard_link, sync_folder, write_synced
-from ledger.store.durability import make_durable
+from ledger.store.durability import UNDER_WAY, git_has_written, make_durable
 from ledger.store.following import Follower
 from ledger.store.locks import WriterLock, attempts, patience_seconds
 from ledger.store.pack import NewObjects
@@ -41,8 +41,15 @@ def writing(place: Place, wait_seconds: float = WRITERS_WAIT_SECONDS) -> Iterato
     lock = WriterLock(place.repo.private_dir / "lock", wait_seconds and patience_seconds(wait_seconds))
     try:
         writer = Writer(place, lock)
-        if not intent.begin(place.repo):
+        died = not intent.begin(place.repo)
+        if intent.has_restarted(place.repo):
+            # If git is in the way, the next command does it.
+            with suppress(_Held, Unusable):
+                writer.mend_after_restart()
+        if died:
             writer.recover(wait_seconds and patience_seconds(GIT_WAIT_SECONDS))
+            # The dead writer may have moved the branch without syncing it.
+            make_durable(place.repo, place.ref)
         try:
             yield writer
         except BaseException as error:
@@ -85,10 +92,11 @@ class Writer:
 
     def _make_durable(self, commit: str) -> None:
         """Git does not sync what it writes. What is acknowledged, or was written here, is on disk already."""
-        if commit not in self._durable:
-            if commit != self.place.acknowledged():
-                make_durable(self._repo, self.place.ref, commit)
-            self._durable.add(commit)
+        if commit in self._durable:
+            return
+        if commit != self.place.acknowledged():
+            make_durable(self._repo, self.place.ref)
+        self._durable.add(commit)
 
     def store(self, new: NewObjects) -> None:
         if not new.contents:
@@ -144,7 +152,8 @@ class Writer:
         following = self._checkouts_of(ref)
         refs = [ref, self.place.acknowledged_ref] if ref == self.place.ref else [ref]
         indexes = [checkout.index for checkout in following]
-        with self._git_locks([*indexes, *(repo.common_dir / name for name in refs)]):
+        ref_files = [repo.common_dir / name for name in refs]
+        with self._git_locks([*indexes, *ref_files]):
             refuse_if_rebasing(repo, ref)
             if repo.target(ref) != old:
                 return False
@@ -164,6 +173,8 @@ class Writer:
                 if following:
                     intent.note_settled(repo)
                 self._log_move(ref, old, new, following)
+        # An index that lacks only events is mended after a power cut, which spares each write this sync.
+        self._sync_names(ref_files if all(map(self.place.owns, changes)) else [*indexes, *ref_files])
         if old and self._checkouts_of(ref) != following:
             with suppress(LedgerError, OSError):
                 self.catch_up_checkouts(old)
@@ -184,6 +195,13 @@ class Writer:
                 held.callback(self._lock.release, lock_file)
             yield
 
+    def _sync_names(self, files: Sequence[Path]) -> None:
+        """Call this once their locks are gone, or a power cut would bring those back."""
+        for folder in dict.fromkeys(file.parent for file in files):
+            # Packing refs removes their empty folders.
+            with suppress(FileNotFoundError):
+                sync_folder(folder)
+
     def _wait_for_staged_events(self, ref: str, tip: str | None, following: Sequence[Checkout]) -> None:
         for checkout in following:
             if tip and checkout.index_differs(tip, self.place.events) and self._repo.target(ref) == tip:
@@ -203,8 +221,6 @@ class Writer:
                     # Once the branch has moved, the write has happened, whatever fails afterwards.
                     if path == first:
                         raise
-        for folder in dict.fromkeys(path.parent for path in (first, *others)):
-            sync_folder(folder)
 
     def _log_move(self, ref: str, old: str | None, new: str, following: Sequence[Checkout]) -> None:
         if not following and not (self._repo.common_dir / "logs" / ref).exists():
@@ -222,8 +238,10 @@ class Writer:
         """Take on a commit that git put on the branch. If git is in the way, a later command will."""
         self._make_durable(commit)
         ref = self.place.acknowledged_ref
-        with suppress(_Held), self._git_locks([self._repo.common_dir / ref]):
-            self._set_refs([ref], commit)
+        with suppress(_Held):
+            with self._git_locks([self._repo.common_dir / ref]):
+                self._set_refs([ref], commit)
+            self._sync_names([self._repo.common_dir / ref])
 
     def catch_up_checkouts(self, checked_out: str) -> None:
         """Git checked out the branch while it moved on from this commit: bring in the events since."""
@@ -245,6 +263,28 @@ class Writer:
         intent.note_settled(self._repo)
         self.recovered = True
 
+    def mend_after_restart(self) -> None:
+        """A write syncs neither index nor work tree, so after a power cut they can be empty or behind."""
+        from ledger.store.leftovers import clear_leftovers
+
+        place, repo = self.place, self._repo
+        clear_leftovers(repo, self._lock)
+        for checkout in checkouts(repo) if place.placement.with_code else checkouts_of(repo, place.ref):
+            self._let_git_commit(checkout)
+            with self._git_locks([checkout.index]):
+                is_under_way = any((checkout.git_dir / name).exists() for name in UNDER_WAY)
+                if not is_under_way and checkout.index.exists():
+                    self._follower(checkout).mend()
+        intent.note_boot(repo)
+        self.recovered = True
+
+    def _let_git_commit(self, checkout: Checkout) -> None:
+        """An index that is behind looks the same as that of a `git revert` which is about to commit."""
+        if (head := checkout.commit(self._repo)) and checkout.index_differs(head, self.place.events):
+            with suppress(FileNotFoundError):
+                age_seconds = max(0, time.time() - checkout.index.stat().st_mtime)
+                time.sleep(max(0, STAGED_EVENTS_WAIT_SECONDS - age_seconds))
+
     def _settle(self, checkout: Checkout, changes: Difference, wait_seconds: float) -> None:
         for _ in attempts(wait_seconds):
             with suppress(_Held), self._git_locks([checkout.index]):
@@ -254,6 +294,9 @@ class Writer:
 
     def finish(self) -> None:
         """The work is done, so nothing here may fail it; the next command clears up what is left."""
+        with suppress(LedgerError, OSError):
+            if git_has_written(self._repo, self.place.ref):
+                make_durable(self._repo, self.place.ref)
         with suppress(OSError):
             for keep in self._kept_packs:
                 self._lock.release(keep)
