@@ -42,11 +42,11 @@ def replies(folder, placement, steps, *, hooks=False, without=()):
     plan = json.dumps({"placement": placement, "steps": steps, "hooks": hooks, "without": without})
     script = (sys.executable, "-m", "tests.store.power_cut_script", folder, plan)
     run(*_STRACE, "-o", folder / "trace", *script, cwd=PROJECT)
-    with open(folder / "trace") as trace:
-        for line in trace:
-            call, arguments = disk.replay(line)
-            if call == "write" and arguments[0] == folder / "replies":
-                yield json.loads(arguments[1]), disk
+    # Where two processes overlap, strace breaks a call's line, and goes on with it in the next.
+    for line in (folder / "trace").read_text().replace(" <unfinished ...>\n", "").splitlines():
+        call, arguments = disk.replay(line)
+        if call == "write" and arguments[0] == folder / "replies":
+            yield json.loads(arguments[1]), disk
     assert disk.differences_from_the_real_one() == []
 
 

@@ -39,6 +39,8 @@ class Script:
     def init(self):
         self._here.path.mkdir()
         self._here.git("init", "--initial-branch=main")
+        # Newer git repacks in the background, and no cut here falls in the middle of a git command.
+        self._here.git("config", "maintenance.auto", "false")
         self._here.git("remote", "add", "origin", self._folder / "remote")
         self._commit(self._here)
         self._book = Ledger.init(

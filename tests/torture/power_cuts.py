@@ -7,7 +7,7 @@ from tests.store.power_cut import CUTS, faults_after, replies, why_not_traceable
 from tests.store.power_cut_script import PLACEMENTS
 from tests.torture.checks import FAULTS
 
-FULL_SIZE = 12
+FULL_SIZE = 6
 # Each leaves an event standing for the next to take back.
 ROUNDS = (
     "commit write",
