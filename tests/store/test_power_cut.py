@@ -24,8 +24,8 @@ def traceable():
 @pytest.mark.parametrize(
     ("placement", "steps"),
     [
-        ("folder", "init write revert write rival pull gc undo"),
-        ("own branch", "init commit write rival commit sync"),
+        ("folder", "init write gc rival revert pull undo"),
+        ("own branch", "init rival commit write sync"),
         ("with code", "init switch commit write"),
     ],
     ids=lambda text: text.partition("init")[0],
