@@ -64,5 +64,6 @@ def stream_objects(object_ids: Sequence[str], cwd: Path, env: Mapping[str, str])
                 yield content
 
 
-def complaint(done: subprocess.CompletedProcess[bytes]) -> str:
-    return " ".join(done.stderr.decode(errors="replace").split())[:2000] or f"exit code {done.returncode}"
+def complaint(done: subprocess.CompletedProcess[bytes], *, with_output: bool = False) -> str:
+    said = done.stdout + b"\n" + done.stderr if with_output else done.stderr
+    return " ".join(said.decode(errors="replace").split())[:2000] or f"exit code {done.returncode}"

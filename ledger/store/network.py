@@ -22,7 +22,7 @@ _SIGN_IN = "sign in so that git reaches it with no prompt, using a credential he
 _LASTING = (
     (
         "access_denied",
-        r"authentication failed|could not read (username|password)|returned error: 40[13]|http 40[13]"
+        r"authentication failed|could not read (username|password)|returned error: 40[137]|http 40[137]"
         r"|permission denied \(|permission to \S+ denied|access denied"
         r"|marked as read only|not allowed to push",
         f"{_SIGN_IN}, as a user who may do this; until then, write with --no-push",
@@ -40,7 +40,12 @@ _LASTING = (
     (
         "unusable_remote",
         r"mismatched algorithms|hash algorithm|object.format",
-        "the ledger needs SHA-1: make the remote with git init --bare --object-format=sha1",
+        "the ledger needs SHA-1: make a new remote with `git init --bare --object-format=sha1 DIR`",
+    ),
+    (
+        "unusable_remote",
+        r"returned error: 413|http 413",
+        "the server takes nothing so large: use its ssh address, or have its limit raised",
     ),
 )
 

@@ -1,5 +1,6 @@
 """Fetches and pushes with the git program, so that credentials and ssh settings work as they do for it."""
 
+import os
 import re
 from collections.abc import Callable
 from shlex import quote
@@ -13,8 +14,12 @@ FETCH = ("fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse
 """With no refmap, since a mirror's own refspec would also overwrite the local branch."""
 # One more would mean every branch, and bring the whole history of the code too.
 _WHOLE_BRANCH = "--depth=2147483646"
+_ALL_BRANCHES = ("refs/heads/*", "refs/*")
 _DEEPENING_STEPS = (50, 1000, 20_000, 1_000_000_000)
-_BROKEN_LINE = re.compile(rb"^(fatal:|error: (RPC|remote unpack) failed)", re.MULTILINE)
+_BROKEN_LINE = re.compile(
+    rb"remote end hung up|unexpected disconnect|(RPC|remote unpack) failed|unable to access '"
+    rb"|Authentication failed for|could not read (Username|Password)"
+)
 
 
 class Remote:
@@ -43,6 +48,16 @@ class Remote:
         if b"couldn't find remote ref" in done.stderr:
             return None
         raise network.failure(self.name, done)
+
+    def refspecs(self) -> list[str]:
+        """What a plain `git fetch` brings."""
+        listed = self._repo.try_git("config", "--get-all", f"remote.{self.name}.fetch")
+        return os.fsdecode(listed.stdout).split()
+
+    def is_fetched_in_part(self) -> bool:
+        """As in a single-branch clone."""
+        refspecs = self.refspecs() if self.exists else []
+        return bool(refspecs) and not any(each.lstrip("+").startswith(_ALL_BRANCHES) for each in refspecs)
 
     def has_branch(self) -> bool:
         done = self._run("ls-remote", "--", self.name, self._place.ref)
@@ -104,14 +119,17 @@ class Remote:
                 f"and open a pull request after `git push {quote(self.name)} {proposal}`"
             )
             return Refused("push_refused", Problem(reason, hint=hint))
-        # When its own hook refuses, git says only that it failed, and that last.
-        if not done.stdout and done.stderr.rstrip().rpartition(b"\n")[2].startswith(b"error: failed to push"):
-            last_of_hook = done.stderr.rstrip().split(b"\n")[-2:][0]
-            if self._has_pre_push_hook() and not _BROKEN_LINE.match(last_of_hook):
-                reason = f"this clone's pre-push hook refused the push: {complaint(done)}"
-                hint = "mend what the hook asks for; until then, write with --no-push"
-                return Refused("push_refused", Problem(reason, hint=hint))
+        if self._is_refused_by_own_hook(done):
+            reason = f"this clone's pre-push hook refused the push: {complaint(done, with_output=True)}"
+            hint = "mend what the hook asks for; until then, write with --no-push"
+            return Refused("push_refused", Problem(reason, hint=hint))
         return network.failure(self.name, done)
 
-    def _has_pre_push_hook(self) -> bool:
-        return (self._repo.hooks_folder() / "pre-push").exists()
+    def _is_refused_by_own_hook(self, done: network.Done) -> bool:
+        """Git then says only that it failed, and nothing of the ref. The hook may speak on either stream."""
+        return (
+            b"error: failed to push" in done.stderr
+            and os.fsencode(f":{self._place.ref}\t") not in done.stdout
+            and not _BROKEN_LINE.search(done.stderr)
+            and os.access(self._repo.hooks_folder() / "pre-push", os.X_OK)
+        )
