@@ -11,6 +11,7 @@ from ledger.store import network
 from ledger.store.finding import locate
 from ledger.store.git import complaint
 from ledger.store.place import Place, checked_out
+from ledger.store.remote import Remote
 from ledger.store.repository import Repository
 
 
@@ -47,7 +48,11 @@ def _clone(url: str, path: Path, bare: bool) -> Place:
     repo = Repository(path)
     if not repo.target("HEAD"):
         _leave_unborn_branch(repo)
-    return locate(path)
+    place = locate(path)
+    if bare and (tip := place.tip()):
+        # A bare clone does not note what the remote has, so all of it would count as unpushed.
+        repo.git("update-ref", Remote(place).tracking, tip)
+    return place
 
 
 def _leave_unborn_branch(repo: Repository) -> None:

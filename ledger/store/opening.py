@@ -18,12 +18,13 @@ _REMEDIES = {
     "refstorage": _REFTABLE,
     "object format": _SHA_256,
     "objectformat": _SHA_256,
-    "extension": "libgit2 cannot read it: upgrade pygit2, or work in a copy made by `ledger clone`",
+    "extension": "libgit2 cannot read it: upgrade pygit2, or work in a copy made by `ledger clone URL DIR`",
 }
 _OWNER_CHECK = threading.Lock()
 
 
-def open_library(start: Path, flags: RepositoryOpenFlag) -> pygit2.Repository:
+def open_library(start: Path, flags: RepositoryOpenFlag, *, trusted: bool = False) -> pygit2.Repository:
+    """`trusted` is for opening one again by its git folder, which `safe.directory` does not name."""
     try:
         try:
             return pygit2.Repository(str(start), flags)
@@ -31,7 +32,8 @@ def open_library(start: Path, flags: RepositoryOpenFlag) -> pygit2.Repository:
             if "not owned by" not in str(error):
                 raise
         # Git reads `safe.directory` in places and forms that libgit2 does not know, so git decides.
-        refuse_if_git_does(start)
+        if not trusted:
+            refuse_if_git_does(start)
         return _open_whoever_owns_it(start, flags)
     except (pygit2.GitError, ValueError) as error:
         if remedy := _remedy(str(error)):

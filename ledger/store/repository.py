@@ -54,8 +54,8 @@ class Repository:
         self._targets_seen: set[str] = set()
         self._config: tuple[int, dict[str, str]] = (0, {})
 
-    def _open(self, start: Path) -> None:
-        self.lib = open_library(start, self._flags)
+    def _open(self, start: Path, *, trusted: bool = False) -> None:
+        self.lib = open_library(start, self._flags, trusted=trusted)
         self._odb = self.lib.odb
 
     def _work_tree(self, start: Path, *, is_linked: bool) -> Path | None:
@@ -150,7 +150,7 @@ class Repository:
         self._targets_seen.add(found)
         if len(self._targets_seen) > _WRITES_BETWEEN_REOPENING:
             self._targets_seen.clear()
-            self._open(self.git_dir)
+            self._open(self.git_dir, trusted=True)
         return found
 
     def symbolic_target(self, ref: str) -> str | None:
