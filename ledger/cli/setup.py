@@ -51,8 +51,11 @@ def init(directory: str | None, hooks: bool, **options: Any) -> Output:
     reply = {"status": "created" if book.created else "exists", "path": str(book.path), "hooks": listed}
     said = "Made a ledger" if book.created else "There is already a ledger"
     if options["branch"]:
-        said += f" on the branch {options['branch']}, with its views in {book.path / 'tracker'}"
+        said += f" on the branch {options['branch']}"
+        said += f" in {book.path}" if options["bare"] else f", with its views in {book.path / 'tracker'}"
         said += "\n`ledger sync` shares it. Every clone then finds it, and no branch of the code changes."
+        # Without the dashes, git would stop at a folder of the same name.
+        said += f"\n`git log {options['branch']} --` shows its history."
     elif options["with_code"]:
         said += f" in {book.path}. Each write is a commit on the branch that is checked out."
     elif (book.path / ".git").exists() or options["bare"]:

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable
 from dataclasses import replace
+from itertools import chain, count
 from pathlib import Path
 from shlex import quote
 
@@ -57,6 +58,14 @@ def _is_a_plain_branch_name(name: str) -> bool:
 def place_for(path: Path, wanted: Placement, notify: Callable[[str], None], *, bare: bool) -> Place:
     """Where a ledger at this path is or would be. Makes the repository if there is none."""
     repo = _enclosing(path)
+    if (
+        repo
+        and repo.work_tree
+        and not bare
+        and not repo.target("HEAD")
+        and wanted.branch == checked_out(repo)
+    ):
+        raise _branch_in_use(checked_out(repo), "the project's first commit will go there")
     if repo is None or (bare and repo.git_dir != path):
         if bare and path.exists() and any(path.iterdir()):
             raise Refused("folder_not_empty", Problem("a bare ledger needs an empty folder", file=str(path)))
@@ -65,8 +74,12 @@ def place_for(path: Path, wanted: Placement, notify: Callable[[str], None], *, b
     if not path.is_relative_to(root) or (path != root and path.is_relative_to(repo.git_dir)):
         raise Refused("unusable_folder", Problem("is inside git's own folder", file=str(path)))
     prefix = "" if path == root else f"{path.relative_to(root).as_posix()}/"
-    if existing := find(repo) or (_on_the_remote(repo, wanted.branch, notify) if wanted.branch else None):
-        return _if_as_wanted(existing, path, prefix, wanted)
+    if existing := find(repo) or _on_the_remote(repo, wanted.branch, notify):
+        _refuse_unless_as_wanted(existing, path, prefix, wanted)
+        if wanted.push and not existing.placement.push:
+            hint = f"commit push: true in ledger.yaml on {existing.branch}"
+            notify(f"warning: --push changes nothing in a ledger that is there already\n  hint: {hint}")
+        return existing
     if wanted.branch:
         _refuse_if_taken(repo, wanted.branch)
         return Place(repo, wanted.branch, "", replace(wanted, format=FORMAT, views=prefix))
@@ -78,14 +91,17 @@ def place_for(path: Path, wanted: Placement, notify: Callable[[str], None], *, b
     return Place(repo, branch, prefix, replace(wanted, format=FORMAT if is_project else 1))
 
 
-def _on_the_remote(repo: Repository, branch: str, notify: Callable[[str], None]) -> Place | None:
+def _on_the_remote(repo: Repository, branch: str | None, notify: Callable[[str], None]) -> Place | None:
+    """The remote is asked when a branch is wanted, and by a clone whose fetches leave branches out."""
     from ledger.store.own_branch import fetch_own_branch
     from ledger.store.remote import Remote
 
-    remote = Remote(Place(repo, branch, ""))
+    remote = Remote(Place(repo, branch or checked_out(repo), ""))
+    if not branch and not remote.is_fetched_in_part():
+        return None
     try:
         found = fetch_own_branch(repo)
-        if not found and remote.exists and remote.has_branch():
+        if branch and not found and remote.exists and remote.has_branch():
             raise _branch_in_use(branch, f"{remote.name} has a branch of that name")
     except (Busy, Unusable) as error:
         notify(f"warning: {remote.name} could not be asked whether it has a ledger already: {error}")
@@ -93,22 +109,24 @@ def _on_the_remote(repo: Repository, branch: str, notify: Callable[[str], None])
     return found
 
 
-def _if_as_wanted(existing: Place, path: Path, prefix: str, wanted: Placement) -> Place:
+def _refuse_unless_as_wanted(existing: Place, path: Path, prefix: str, wanted: Placement) -> None:
     has = existing.placement
     same_way = (wanted.branch or has.branch, wanted.with_code or has.with_code) == (has.branch, has.with_code)
     if same_way and prefix in (existing.prefix, existing.work_prefix):
-        return existing
+        return
     where = f"on its branch {existing.branch}" if has.branch else f"in {existing.repo.home / existing.prefix}"
     is_elsewhere = prefix not in ("", existing.work_prefix)
-    hint = (
-        f"for another, first run `git init {quote(str(path))}`"
-        if is_elsewhere
-        else "`ledger status` shows it"
-    )
+    new = f"git -c init.defaultRefFormat=files init --object-format=sha1 {quote(str(path))}"
+    hint = f"for another, first run `{new}`" if is_elsewhere else "`ledger status` shows it"
     raise Refused("ledger_exists", Problem(f"this repository already has a ledger, {where}", hint=hint))
 
 
 def _refuse_if_taken(repo: Repository, branch: str) -> None:
+    # Git would take these names for the tag or for the remote's branch, also in the undo recipes.
+    if repo.target(f"refs/tags/{branch}"):
+        raise _branch_in_use(branch, "there is a tag of that name")
+    if repo.setting(f"remote.{(first := branch.partition('/')[0])}.url") is not None:
+        raise _branch_in_use(branch, f"there is a remote {first}")
     for ref in repo.refs("refs/heads/", "refs/remotes/"):
         name = branch_in(ref)
         if f"{name}/".casefold().startswith(f"{branch}/".casefold()) or branch.startswith(f"{name}/"):
@@ -164,7 +182,9 @@ def _first_files(place: Place, tip: str | None, preset: str) -> dict[str, str]:
 
     for name in ("events", RULES_FILE):
         if taken(name):
-            hint = "give the ledger a folder of its own, as in `ledger init records`"
+            folders = chain(["records"], (f"records-{number}" for number in count(2)))
+            free = next(each for each in folders if not os.path.lexists(each) and f"{each}/" != place.prefix)
+            hint = f"give the ledger a folder of its own, as in `ledger init {free}`"
             raise Refused("folder_in_use", Problem("is there already", hint=hint, file=place.prefix + name))
     files = {RULES_FILE: rules_text(preset, place.placement)}
     # A project's own dot files are never edited.

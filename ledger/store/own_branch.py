@@ -79,10 +79,7 @@ def adopt(writer: Writer) -> None:
             tip = remote.fetch_whole()
     if tip is None:
         return
-    fetched = repo.try_git("config", "--get-all", f"remote.{remote.name}.fetch").stdout.decode(
-        errors="replace"
-    )
-    if fetched and "refs/heads/*" not in fetched and f"{place.ref}:" not in fetched:
+    if remote.is_fetched_in_part() and not any(f"{place.ref}:" in each for each in remote.refspecs()):
         repo.configure(f"remote.{remote.name}.fetch", f"+{place.ref}:{remote.tracking}", add=True)
     repo.configure(f"branch.{place.branch}.remote", remote.name)
     repo.configure(f"branch.{place.branch}.merge", place.ref)
