@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime
 from pathlib import Path
+from shlex import quote
 from typing import TypeVar
 
 from ledger.cache.database import CacheDamaged, Database
@@ -101,7 +102,7 @@ class Engine:
                 raise Unusable("unknown_revision", Problem("is a commit of the code", field, revision, hint))
             self.warn_of_head(revision)
         if commit is None:
-            hint = f"`git log --oneline {place.branch}` lists them"
+            hint = f"`git log --oneline {quote(place.branch)} --` lists them"
             if place.cut_off():
                 hint = "history is missing: `git fetch --unshallow`"
             raise Unusable("unknown_revision", Problem("is not a commit here", field, revision, hint))

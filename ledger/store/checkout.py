@@ -134,7 +134,11 @@ def steps_on(repo: Repository, branch: str, command: str) -> str:
     """For a hint: how to run a git command with a branch checked out."""
     if present := checkouts_of(repo, f"refs/heads/{branch}"):
         return f"`{git_in(repo, present[0])} {command}`"
-    return f"`git worktree add .ledger-work {quote(branch)}` and `git -C .ledger-work {command}`"
+    # Left there, it would show in `git status` and block the undo recipes, which use the same folder.
+    return (
+        f"`git worktree add .ledger-work {quote(branch)}` and `git -C .ledger-work {command}` "
+        "(when that is finished, `git worktree remove .ledger-work`)"
+    )
 
 
 def refuse_if_merging(repo: Repository, ref: str) -> None:
