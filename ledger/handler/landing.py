@@ -1,12 +1,14 @@
 """Tells a writer whose commit has landed where nobody would look for it."""
 
+import os
 from functools import cache
 from shlex import quote
 
 from ledger.store import trees
 from ledger.store.checkout import checkouts_of
 from ledger.store.place import Place, checked_out
-from ledger.store.repository import first_line
+
+_COMMITTING = ("commit", "ledger", "revert", "cherry-pick")
 
 
 class Landings:
@@ -57,26 +59,49 @@ class Landings:
         )
 
     def _was_merged(self, branch: str, shared: str | None, trunk: str) -> bool:
-        """Whether the trunk has taken in the branch as it was pushed, or as it was before this write."""
+        """Whether the trunk has taken in the branch as it was pushed or, if it never was, any work of it."""
         repo = self._repo
         last = shared or repo.commit(str(self._place.tip())).parents[0]
         bases = repo.merge_bases(last, trunk)
         if not bases:
             return False
-        if last in bases:
-            return self._has_own_commits(branch, last, shared) and not self._is_on_the_line_of(trunk, last)
-        # A squash or a rebase keeps no commit of the branch, only its files.
-        changes = trees.difference(repo, repo.tree_of(bases[0]), repo.tree_of(last))
+        base, moves = bases[0], self._moves_of(branch)
+        start = self._start_of(branch, moves)
+        if start and repo.is_ancestor(base, start) and repo.is_ancestor(start, last):
+            # What came before is the work of the branch that this one was made from.
+            base = start
+        elif base == last or not shared:
+            made_here = any(commit == base and how.startswith(_COMMITTING) for commit, how in moves)
+            if made_here or (
+                self._is_on_the_line_of(last, base) and not self._is_on_the_line_of(trunk, base)
+            ):
+                return True
+        return self._has_the_files_of(trunk, base, last)
+
+    def _has_the_files_of(self, trunk: str, base: str, last: str) -> bool:
+        """A squash or a rebase keeps no commit of the branch, only its files."""
+        repo = self._repo
+        changes = trees.difference(repo, repo.tree_of(base), repo.tree_of(last))
         taken = {p for p, (_, now) in changes.items() if trees.lookup(repo, repo.tree_of(trunk), p) == now}
         has_event = any(self._place.owns(path) and changes[path][1] for path in taken)
         only_undoes = all(self._place.owns(path) and not now for path, (_, now) in changes.items())
         return has_event or (taken == changes.keys() and not only_undoes)
 
-    def _has_own_commits(self, branch: str, last: str, shared: str | None) -> bool:
-        created_at = first_line(self._repo.common_dir / "logs" / "refs" / "heads" / branch)[41:81]
-        return bool(shared) or created_at != last
+    def _moves_of(self, branch: str) -> list[tuple[str, str]]:
+        """The branch's reflog, oldest first: each commit, and how the branch came to it."""
+        try:
+            text = os.fsdecode((self._repo.common_dir / "logs" / "refs" / "heads" / branch).read_bytes())
+        except FileNotFoundError:
+            return []
+        return [(line[41:81], line.partition("\t")[2]) for line in text.split("\n") if line]
 
-    def _is_on_the_line_of(self, trunk: str, commit: str) -> bool:
-        """A branch that has only just been started is in the trunk's history too, but not by a merge."""
-        line = self._repo.git("rev-list", "--first-parent", "--parents", trunk, f"^{commit}").splitlines()
+    def _start_of(self, branch: str, moves: list[tuple[str, str]]) -> str | None:
+        """Where the branch began, if that was in this clone."""
+        commit, how = moves[0] if moves else (None, "")
+        is_a_copy = how.endswith((f"{self._place.remote}/{branch}", "FETCH_HEAD"))
+        return commit if how.startswith("branch: Created from") and not is_a_copy else None
+
+    def _is_on_the_line_of(self, tip: str, commit: str) -> bool:
+        """Whether a commit is in the tip's history by first parents alone, and so not by a merge."""
+        line = self._repo.git("rev-list", "--first-parent", "--parents", tip, f"^{commit}", "--").splitlines()
         return not line or line[-1].decode().split()[1:2] == [commit]
