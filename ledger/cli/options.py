@@ -18,7 +18,10 @@ from typing import Any
 import click
 
 from ledger.api.book import Ledger
+from ledger.api.notices import with_warnings
 from ledger.cli.output import Output, print_json, print_text
+from ledger.handler.engine import to_stderr
+from ledger.replies import as_json
 
 Command = Callable[..., Output | None]
 Decorator = Callable[[Any], Any]
@@ -92,7 +95,8 @@ def _wrap(command: Command, prepare: Callable[[dict[str, Any]], None], *options:
         if output is None:
             return
         if wants_json():
-            print_json(output.reply)
+            notices = click.get_current_context().meta.get("ledger.notices")
+            print_json(with_warnings(as_json(output.reply), notices) if notices else output.reply)
         else:
             print_text(output.text())
         if not output.ok:
@@ -103,15 +107,21 @@ def _wrap(command: Command, prepare: Callable[[dict[str, Any]], None], *options:
     return run
 
 
-def _open(arguments: dict[str, Any]) -> None:
-    arguments["book"] = click.get_current_context().with_resource(Ledger.open(chosen_folder()))
+def _open(arguments: dict[str, Any], notify: Callable[[str], None] = to_stderr) -> None:
+    arguments["book"] = click.get_current_context().with_resource(Ledger.open(chosen_folder(), notify=notify))
 
 
 def _open_to_write(arguments: dict[str, Any]) -> None:
     if "apply" in arguments:
         arguments["dry_run"] |= not arguments.pop("apply")
     arguments["options"] = {name: arguments.pop(name) for name in ("actor", "key", "dry_run", "push")}
-    _open(arguments)
+    notices = click.get_current_context().meta.setdefault("ledger.notices", [])
+
+    def notify(notice: str) -> None:
+        to_stderr(notice)
+        notices.append(notice)
+
+    _open(arguments, notify)
 
 
 _AT = click.option("--at", metavar="REV", help="Read the ledger as it was at this commit.")
