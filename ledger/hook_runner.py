@@ -33,7 +33,7 @@ def _refuse(place: Place, breaches: list[Breach], *way_out: str) -> int:
         f"git-ledger refuses this change to {place.branch}:",
         *(f"  {breach}" for breach in breaches[:_MAX_BREACHES_SHOWN]),
         *[f"  and {more} more"] * (more > 0),
-        "To take something back, use `git revert COMMIT` or `ledger undo ID`; then record it anew.",
+        "To take something back, use `git revert COMMIT` or `ledger undo ID --reason WHY --apply`.",
         *way_out,
     )
     return REFUSED

@@ -50,8 +50,9 @@ def verify(engine: Engine, *, at: str | None, since: str | None, signed: bool) -
     at = at or _proposal(place)
     tip = engine.resolve(at) if at else place.readable_tip()
     audited = audit(place, tip)
-    hint = INCOMPLETE if log.has_gap_within(place, tip) else "run `ledger restore`"
-    faults = [_fault(breach, hint) for breach in audited.breaches]
+    # The undo or the restore may lie in the history that is missing, which is a fault of its own.
+    unproven = ("dropped", "revived") if log.has_gap_within(place, tip) else ()
+    faults = [_fault(each, "run `ledger restore`") for each in audited.breaches if each.kind not in unproven]
     notes = [f"repaired since: {breach}" for breach in audited.repaired]
     notes += _squashed_reverts(place, audited, since)
     if place.cut_off():
@@ -134,12 +135,8 @@ def _unsigned(place: Place, audited: Audit) -> Iterator[Fault]:
         if verdict != "G":
             is_signed = place.repo.commit(commit).signed
             reason = "has no good signature from a trusted key" if is_signed else "is not signed"
-            hint = (
-                "`git verify-commit` says why; ssh keys need gpg.ssh.allowedSignersFile"
-                if is_signed
-                else None
-            )
-            yield Fault("signed", f"commit {commit[:10]} {reason}", commit, hint)
+            why = f"`git verify-commit {commit[:10]}` says why; ssh keys need gpg.ssh.allowedSignersFile"
+            yield Fault("signed", f"commit {commit[:10]} {reason}", commit, why if is_signed else None)
 
 
 def _dangling(snapshot: Snapshot) -> Iterator[Fault]:

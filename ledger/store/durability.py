@@ -20,8 +20,8 @@ _SETTINGS = ("config", "packed-refs", "shallow", "info/exclude")
 _OF_A_WORK_TREE = ("HEAD", "index", "config.worktree", "commondir", "gitdir")
 
 
-def make_durable(repo: Repository, ref: str, _commit: str | None = None) -> None:
-    """Sync whatever git has changed in its own folder since the last time, whichever commit needs it."""
+def make_durable(repo: Repository, ref: str) -> None:
+    """Sync whatever git has changed in its own folder since the last time."""
     common, summary = repo.common_dir, _summary(repo, ref)
     try:
         known = set(_record(repo).read_bytes().split(b"\n"))

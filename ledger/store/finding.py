@@ -38,7 +38,9 @@ def _with_remotes_help(repo: Repository, place: Place | None, start: Path) -> Pl
     try:
         return fetch_own_branch(repo) or place
     except LedgerError as error:
-        raise no_ledger(start, f", and its remote could not be asked for one: {error}") from None
+        reason = f"there is no ledger in {start}, and its remote could not be asked for one: {error}"
+        hint = "if the team keeps one on a branch of its own, try again once `git fetch` works"
+        raise Unusable("no_ledger", Problem(reason, hint=hint)) from None
 
 
 def find(repo: Repository) -> Place | None:

@@ -163,7 +163,7 @@ class Follower:
         checkout, (_, others) = self._checkout, self._split(changes)
         if others and checkout.missing:
             reason = f"the branch is checked out in {checkout.root}, which was moved or deleted"
-            hint = "if it was deleted, run `git worktree prune`; if moved, run git worktree repair inside it"
+            hint = "if it was deleted, run `git worktree prune`; if moved, `git worktree repair` inside it"
             raise Refused("work_tree_missing", Problem(reason, hint=hint))
         spared = checkout.dirty_paths() if others and spare else set()
         return {path: now for path, (_, now) in others.items() if path not in spared}

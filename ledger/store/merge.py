@@ -52,7 +52,7 @@ def joined(
     commit = writer.commit(draft, trees.edited(repo, others, edits, new), parents, new)
     # Git wrote the merged files without syncing them.
     if others not in map(repo.tree_of, parents):
-        make_durable(repo, place.ref, commit)
+        make_durable(repo, place.ref)
     return commit
 
 

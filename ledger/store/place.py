@@ -202,8 +202,8 @@ def remote_of(repo: Repository, branch: str) -> str:
     return names[0] if len(names) == 1 else "origin"
 
 
-def no_ledger(start: Path, because: str = "") -> Unusable:
+def no_ledger(start: Path) -> Unusable:
     hint = (
         "run `ledger init`, or name one with -C; in a clone, `git config ledger.branch NAME` picks the branch"
     )
-    return Unusable("no_ledger", Problem(f"there is no ledger in {start}{because}", hint=hint))
+    return Unusable("no_ledger", Problem(f"there is no ledger in {start}", hint=hint))

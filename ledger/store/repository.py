@@ -146,7 +146,8 @@ class Repository:
         except (KeyError, ValueError):
             return None
         except (OSError, pygit2.GitError) as error:
-            raise Unusable("unusable_repository", Problem(f"cannot read {ref}: {error}")) from None
+            hint = f"if a power cut emptied it, put the last commit id of its file under logs/ into {ref}"
+            raise Unusable("unusable_repository", Problem(f"cannot read {ref}: {error}", hint=hint)) from None
         self._targets_seen.add(found)
         if len(self._targets_seen) > _WRITES_BETWEEN_REOPENING:
             self._targets_seen.clear()

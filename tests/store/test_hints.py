@@ -4,7 +4,6 @@ Each situation returns a `Stuck`: the message, and where its reader is.
 """
 
 import os
-import re
 import shutil
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -13,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from ledger import Ledger
-from tests.store.hint_support import commands_in, hint_of, ledger, type_in
+from tests.store.hint_support import commands_in, hint_of, type_in
 from tests.store.project_support import Host, assert_works, new_site, standing
 from tests.store_support import Hub, Site, failure, project, write_program
 from tests.support import Folder, calibration
@@ -282,9 +281,9 @@ def the_work_tree_is_missing(folder, how):
     hint = hint_of(failure(ours.book.sync), "work_tree_missing")
     if how == "deleted":
         return Stuck(hint, ours.path, ours.book.sync, only(0))
-    # This command is given without backticks.
-    repair = re.sub(".*run (git .*) inside it", r"`\1`", hint).replace("``", "`")
-    return Stuck(repair, folder / "moved", lambda: ours.book.sync() and (folder / "moved/notes.txt").exists())
+    return Stuck(
+        hint, folder / "moved", lambda: ours.book.sync() and (folder / "moved/notes.txt").exists(), only(1)
+    )
 
 
 # What got past the hooks
@@ -532,9 +531,7 @@ def test_each_way_out_that_the_guard_gives(tmp_path):
     site.book.hooks.uninstall()
     type_in(site.path, command("ledger restore --accept"))
     type_in(site.path, command("git revert"), COMMIT=reverted.commit)
-    preview = type_in(site.path, command("ledger undo"), ID=undone.event_id)
-    assert "--apply" in preview
-    ledger(site.path, "undo", undone.event_id, "--reason", "a slip", "--apply")
+    type_in(site.path, command("ledger undo"), ID=undone.event_id, WHY="a slip")
     assert site.ids() == [kept.event_id]
     assert_works(site.path)
 

@@ -9,10 +9,16 @@ from pathlib import Path
 
 import click
 
-from tests.torture import clones, histories, kills, reverts
+from tests.torture import clones, histories, kills, power_cuts, reverts
 from tests.torture.checks import FAULTS
 
-SCENARIOS = {"reverts": reverts, "kills": kills, "clones": clones, "histories": histories}
+SCENARIOS = {
+    "reverts": reverts,
+    "kills": kills,
+    "clones": clones,
+    "histories": histories,
+    "power-cuts": power_cuts,
+}
 
 
 @click.command()

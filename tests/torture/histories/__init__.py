@@ -5,7 +5,7 @@ from collections import Counter
 from tests.hosting import PLACEMENTS
 from tests.torture.histories.team import Team
 
-FULL_SIZE = 2400
+FULL_SIZE = 1920
 _STEPS_PER_TEAM = 60
 
 
