@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import Any
 
 from ledger import Ledger
-from ledger.commands.decision_requests import AppendRequest, CalibrateRequest
-from ledger.commands.decisions import as_payload, digest_of
+from ledger.commands.decisions.deciders import as_payload, digest_of
+from ledger.commands.decisions.requests import AppendRequest, CalibrateRequest
 from ledger.handler.engine import random_token
 from ledger.operations.founding import new_repository
 from ledger.store import messages

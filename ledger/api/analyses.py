@@ -11,7 +11,7 @@ from ledger.api.namespace import Namespace, WriteOptions
 from ledger.cache.snapshot import Snapshot
 from ledger.commands import analyses as deciders
 from ledger.commands.analyses import AnalysisReceipt, KnowledgeReceipt, KnowledgeRequest, RunRequest
-from ledger.commands.transaction import Outcome, Transaction, digest
+from ledger.commands.transaction import digest
 from ledger.errors import Problem, invalid
 from ledger.readers.analyses import load_input, read_inputs, read_knowledge
 from ledger.readers.date_column import DateOrder
@@ -85,21 +85,14 @@ class Analyses(Namespace):
             )
 
         run = harness.run(self._engine, chosen, self._engine.read(brief))
-        return self._engine.write(lambda tx: deciders.record_run(tx, run, wanted, request), **options)
+        return self._engine.write(deciders.record_run(run, wanted, request), **options)
 
     def _answered(self, request: str, options: WriteOptions) -> AnalysisReceipt | None:
         """Before any step runs: a retry costs nothing, and a bad actor or key is refused at once."""
-        found: list[AnalysisReceipt | None] = []
-
-        def look(tx: Transaction) -> Outcome[AnalysisReceipt]:
-            found.append(deciders.earlier_run(tx, request))
-            return Outcome(AnalysisReceipt(status="new"))
-
-        self._engine.write(look, actor=options.get("actor"), key=options.get("key"), dry_run=True)
-        if not (earlier := found[-1]):
-            return None
+        lookup = deciders.earlier_run(request)
+        found = self._engine.write(lookup, actor=options.get("actor"), key=options.get("key"), dry_run=True)
         # Through a real write, so that a retry with `push` still waits for the remote.
-        return self._engine.write(lambda _: Outcome(earlier), **options)
+        return None if found.status == "new" else self._engine.write(lookup, **options)
 
     def available(self) -> list[Listing]:
         """Every analysis, and the lifecycle hooks if there are any, each with its problems."""
@@ -124,7 +117,7 @@ class Analyses(Namespace):
         else:
             listed = [entries] if isinstance(entries, Mapping) else entries
             wanted = [validate(KnowledgeRequest, entry) for entry in listed]
-        return self._engine.write(lambda tx: deciders.add_knowledge(tx, wanted), **options)
+        return self._engine.write(deciders.add_knowledge(wanted), **options)
 
     def search_knowledge(self, query: str, *, limit: int = 10, at: str | None = None) -> list[KnowledgeHit]:
         """The entries that share words with the query, best first. Case and accents do not matter."""

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, Unpack, overload
@@ -26,8 +26,8 @@ if TYPE_CHECKING:
     from ledger.api.memos import Memos
     from ledger.api.outputs import Outputs
     from ledger.api.studies import Studies
-    from ledger.commands.decisions import DecisionReceipt
-    from ledger.commands.submission import SubmissionReceipt
+    from ledger.commands.decisions.deciders import DecisionReceipt
+    from ledger.commands.decisions.submission import SubmissionReceipt
     from ledger.commands.undo import UndoReceipt
     from ledger.handler.sharing import Synced
     from ledger.operations.rebuilding import Rebuilt
@@ -36,6 +36,13 @@ if TYPE_CHECKING:
     from ledger.operations.verifying import Verification
 
 Folder = str | os.PathLike[str]
+
+
+def _run_lifecycle_hooks(engine: Engine, commit: str, added: Sequence[AnyEvent]) -> None:
+    if (engine.private_dir / "trusted.json").exists():
+        from ledger.analysis.lifecycle import after_commit
+
+        after_commit(engine, commit, added)
 
 
 class Ledger:
@@ -47,6 +54,7 @@ class Ledger:
 
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
+        engine.after_commit = _run_lifecycle_hooks
         self.created = False
         """Whether `init` has just made this ledger."""
 
@@ -156,7 +164,7 @@ class Ledger:
             named = {target: repo.resolve(target) for target in targets}
             if place.cut_off():
                 self._engine.notify(f"warning: {INCOMPLETE}")
-        return self._engine.write(lambda tx: undo(tx, named, reason), **options)
+        return self._engine.write(undo(named, reason), **options)
 
     def events(self, *, at: str | None = None) -> Iterator[AnyEvent]:
         """The events that stand, in order. Fold them to make a projection of your own."""

@@ -10,16 +10,15 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 from ledger.api.namespace import Namespace, WriteOptions
 from ledger.cache.snapshot import Snapshot
-from ledger.commands import decisions as deciders
-from ledger.commands import submission
-from ledger.commands.decision_requests import (
+from ledger.commands.decisions import deciders, submission
+from ledger.commands.decisions.deciders import DecisionReceipt, FlagReceipt, PostponementReceipt
+from ledger.commands.decisions.requests import (
     AppendRequest,
     CalibrateRequest,
     PostponeRequest,
     parse_payload,
 )
-from ledger.commands.decisions import DecisionReceipt, FlagReceipt, PostponementReceipt
-from ledger.commands.submission import Item, SubmissionReceipt
+from ledger.commands.decisions.submission import Item, SubmissionReceipt
 from ledger.errors import Problem, Refused, did_you_mean, invalid
 from ledger.progress import tracked, working
 from ledger.validation import validate
@@ -29,7 +28,7 @@ from ledger_projections.decisions.records import Decision, DecisionList, Due
 from ledger_projections.decisions.scoreboard import Scoreboard
 
 if TYPE_CHECKING:
-    from ledger.commands.decision_import import LogImportReceipt
+    from ledger.commands.decisions.importing import LogImportReceipt
     from ledger.readers.date_column import DateOrder
     from ledger.readers.source import File
 
@@ -81,10 +80,10 @@ class Decisions(Namespace):
         return self._many(items, options)
 
     def _one(self, item: Item, options: WriteOptions) -> DecisionReceipt:
-        return self._engine.write(lambda tx: submission.submit_one(tx, item), **options)
+        return self._engine.write(submission.submit_one(item), **options)
 
     def _many(self, items: list[Item], options: WriteOptions) -> SubmissionReceipt:
-        return self._engine.write(lambda tx: submission.submit_many(tx, items), **options)
+        return self._engine.write(submission.submit_many(items), **options)
 
     def append(
         self, fields: Mapping[str, Any] | AppendRequest, **options: Unpack[WriteOptions]
@@ -108,7 +107,7 @@ class Decisions(Namespace):
     ) -> PostponementReceipt:
         """Move the day on which a decision is due. Its log entry stays as it is."""
         request = validate(PostponeRequest, {"decision_id": decision_id, "due_on": due_on, "reason": reason})
-        return self._engine.write(lambda tx: deciders.postpone(tx, request), **options)
+        return self._engine.write(deciders.postpone(request), **options)
 
     def import_log(
         self,
@@ -119,14 +118,14 @@ class Decisions(Namespace):
         **options: Unpack[WriteOptions],
     ) -> LogImportReceipt:
         """Move a markdown log in as one commit, keeping its ids, order, outcomes and unknown fields."""
-        from ledger.commands.decision_import import import_log
+        from ledger.commands.decisions.importing import import_log
         from ledger.readers.decision_log import read_log
         from ledger.readers.source import load_source
 
         source = load_source(file, encoding)
         log = read_log(source, date_order)
         handed_over = self._committed_views(source.name)
-        return self._engine.write(lambda tx: import_log(tx, log, handed_over), **options)
+        return self._engine.write(import_log(log, handed_over), **options)
 
     def _committed_views(self, imported: str) -> list[str]:
         """When the log is the project's own committed one, the views take its place and its siblings'."""
@@ -150,7 +149,7 @@ class Decisions(Namespace):
         if not text:
             raise invalid(Problem("holds nothing that the views do not already say", file=source.name))
         stray = validate(EntryFlagged, {"source": source.basename, "text": text, "note": note})
-        return self._engine.write(lambda tx: deciders.flag(tx, stray), **options)
+        return self._engine.write(deciders.flag(stray), **options)
 
     def due(self, on: date | None = None, *, agent: str | None = None, at: str | None = None) -> Due:
         """What is unverified and due by a day, which defaults to today in UTC."""

@@ -1,15 +1,12 @@
 """The git hooks of a clone."""
 
-import os
 import sys
-from dataclasses import dataclass
 
 from ledger.api.namespace import Namespace
+from ledger.operations.guarding import HookStatus, hook_status, installer_for
 from ledger.store import trees
 from ledger.store.placement import RULES_FILE
-from ledger_hooks.installer import GUARDS, Hook, Installer
-
-PROBE_ANSWER = "git-ledger: the guard is on"
+from ledger_hooks.installer import Hook
 
 # Events look alike, so git would take an undone one and a new one for a rename. Before git 2.50, only
 # the recursive strategy heeds `merge.renames`.
@@ -17,26 +14,13 @@ _NO_RENAMES = {"merge.renames": "false", "merge.directoryRenames": "false", "pul
 _LEDGER_FILES = {RULES_FILE, "events", "undos", ".gitattributes", ".gitignore"}
 
 
-@dataclass(frozen=True)
-class HookStatus:
-    """`guard` is `on`, `off`, or `broken` when it is installed but did not stop a trial move."""
-
-    guard: str
-    hooks: list[Hook]
-
-
 class Hooks(Namespace):
-    def _installer(self) -> Installer:
-        repo = self._engine.place.repo
-        own, active = (repo.common_dir / "hooks").resolve(), repo.hooks_folder().resolve()
-        return Installer(own, active, bare=repo.work_tree is None)
-
     def install(self) -> list[Hook]:
         """Install the hooks. Where the user has one of their own, the reply has the lines to add to it."""
         place = self._engine.place
         with self._engine.exclusively():
             place.pin()
-            installer = self._installer()
+            installer = installer_for(self._engine.place)
             installer.install(sys.executable)
             # On its own branch and with the code, nothing that the docs advise meets a rename.
             if not (place.placement.branch or place.placement.with_code):
@@ -63,27 +47,11 @@ class Hooks(Namespace):
     def uninstall(self) -> list[Hook]:
         """Remove our hooks. Lines that were added to the user's own then do nothing."""
         with self._engine.exclusively():
-            installer = self._installer()
+            installer = installer_for(self._engine.place)
             installer.uninstall()
             return installer.hooks()
 
     def status(self) -> HookStatus:
         """Which hooks are in place, and whether git really runs the guard."""
         with self._engine.exclusively():
-            hooks = self._installer().hooks()
-            overridden = self._engine.place.repo.setting("ledger.guard") == "off"
-            if overridden or any(hook.name == GUARDS[0] and hook.state == "off" for hook in hooks):
-                return HookStatus("off", hooks)
-            if self._engine.place.repo.is_read_only:
-                # No trial move can be made here, nor any real one.
-                return HookStatus("on", hooks)
-            self._engine.tidy()
-            return HookStatus("on" if self._guard_fires() else "broken", hooks)
-
-    def _guard_fires(self) -> bool:
-        """Prepare a change to a ref that the guard always refuses, and abort it if it does not."""
-        place = self._engine.place
-        probe = f"refs/ledger/probe-{os.urandom(4).hex()}-{place.pinned_branch}"
-        trial = f"start\ncreate {probe} {place.tip_or_stand_in()}\nprepare\nabort\n"
-        done = place.repo.try_git("update-ref", "--stdin", stdin=trial.encode())
-        return done.returncode != 0 and PROBE_ANSWER.encode() in done.stderr
+            return hook_status(self._engine)

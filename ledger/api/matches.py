@@ -51,14 +51,14 @@ class Matches(Namespace):
     ) -> imports.IdentitiesReceipt:
         """Add the names of `players` and `maps`, each a mapping from an id to its names."""
         listed = read_identities(_loaded(identities))
-        return self._engine.write(lambda tx: imports.import_identities(tx, listed), **options)
+        return self._engine.write(imports.import_identities(listed), **options)
 
     def alias(
         self, name: str, id: str, *, map: bool = False, **options: Unpack[WriteOptions]
     ) -> imports.AliasReceipt:
         """Make a name mean a player, or a map, through the whole history."""
         wanted = validate(AliasAdded, {"kind": "map" if map else "player", "name": name, "id": id})
-        return self._engine.write(lambda tx: imports.add_alias(tx, wanted), **options)
+        return self._engine.write(imports.add_alias(wanted), **options)
 
     @collector_paused()
     def import_recordings(
@@ -66,7 +66,7 @@ class Matches(Namespace):
     ) -> imports.RecordingsReceipt:
         """Add the recordings that are new, and replace those that differ."""
         given = read_recordings(_loaded(recordings), self._engine.notify)
-        return self._engine.write(lambda tx: imports.import_recordings(tx, given), **options)
+        return self._engine.write(imports.import_recordings(given), **options)
 
     @collector_paused()
     def import_sheet(
@@ -91,7 +91,7 @@ class Matches(Namespace):
             worksheet=worksheet,
             notify=self._engine.notify,
         )
-        return self._engine.write(lambda tx: imports.import_sheet(tx, sheet), **options)
+        return self._engine.write(imports.import_sheet(sheet), **options)
 
     def funnel(self, *, source: str | None = None, at: str | None = None) -> FunnelReport:
         """How many rows ended in each bucket, of one source or of all."""
@@ -153,7 +153,7 @@ class Matches(Namespace):
         """Rule on one game. Within a `review`, a game that was settled meanwhile is refused."""
         given = {"match_id": match_id, "call": call, "note": note, "overrule": overrule, "review": review}
         wanted = validate(rulings.RulingRequest, given)
-        return self._engine.write(lambda tx: rulings.adjudicate(tx, wanted), **options)
+        return self._engine.write(rulings.adjudicate(wanted), **options)
 
     @collector_paused()
     def adjudicate_batch(
@@ -163,7 +163,7 @@ class Matches(Namespace):
 
         `again` also brings back the rulings that were undone.
         """
-        return self._engine.write(lambda tx: batch.adjudicate_batch(tx, source, again), **options)
+        return self._engine.write(batch.adjudicate_batch(source, again), **options)
 
     @collector_paused()
     def _read(self, report: Callable[[League], T], at: str | None) -> T:

@@ -16,7 +16,7 @@ class Memos(Namespace):
     def ratify(self, memo: File | Mapping[str, Any], **options: Unpack[WriteOptions]) -> MemoReceipt:
         """Put a memo in force, from a YAML or JSON file or a mapping."""
         wanted = read_model(MemoRequest, memo)
-        return self._engine.write(lambda tx: ratify(tx, wanted), **options)
+        return self._engine.write(ratify(wanted), **options)
 
     def rulebook(self, *, at: str | None = None) -> Rulebook:
         """The standing memos with what each changed, and the parameters in force."""

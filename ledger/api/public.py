@@ -3,14 +3,19 @@
 from ledger.analysis.listing import Listing
 from ledger.api.audit import Diff
 from ledger.api.book import Ledger
-from ledger.api.hooks import HookStatus
 from ledger.api.matches import Preview
 from ledger.api.namespace import WriteOptions
 from ledger.api.outputs import Exported, PublishReceipt, Reported
 from ledger.commands.analyses import AnalysisReceipt, KnowledgeReceipt
-from ledger.commands.decision_import import LogImportReceipt
-from ledger.commands.decision_requests import AppendRequest, CalibrateRequest
-from ledger.commands.decisions import CalibrationReceipt, DecisionReceipt, FlagReceipt, PostponementReceipt
+from ledger.commands.decisions.deciders import (
+    CalibrationReceipt,
+    DecisionReceipt,
+    FlagReceipt,
+    PostponementReceipt,
+)
+from ledger.commands.decisions.importing import LogImportReceipt
+from ledger.commands.decisions.requests import AppendRequest, CalibrateRequest
+from ledger.commands.decisions.submission import SubmissionReceipt
 from ledger.commands.matches.batch import BatchReceipt
 from ledger.commands.matches.imports import AliasReceipt, IdentitiesReceipt, RecordingsReceipt, SheetReceipt
 from ledger.commands.matches.rulings import RulingReceipt
@@ -18,11 +23,11 @@ from ledger.commands.memos import MemoReceipt
 from ledger.commands.rules import Vocabulary
 from ledger.commands.studies.receipts import StudyReceipt
 from ledger.commands.studies.requests import StudyRequest
-from ledger.commands.submission import SubmissionReceipt
 from ledger.commands.transaction import Receipt
 from ledger.commands.undo import UndoReceipt
 from ledger.errors import Busy, LedgerError, Problem, Refused, Unusable
 from ledger.handler.sharing import Synced
+from ledger.operations.guarding import HookStatus
 from ledger.operations.logs import FeedEntry, Log, LogFilters
 from ledger.operations.rebuilding import Rebuilt
 from ledger.operations.restoring import RestoreReceipt

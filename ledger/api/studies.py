@@ -34,7 +34,7 @@ class Studies(Namespace):
     ) -> StudyReceipt:
         """Fix a study's question and gates for good, from a YAML or JSON file or a mapping."""
         wanted = read_model(StudyRequest, plan)
-        return self._engine.write(lambda tx: deciders.register(tx, wanted), **options)
+        return self._engine.write(deciders.register(wanted), **options)
 
     def measure(
         self,
@@ -75,7 +75,7 @@ class Studies(Namespace):
         found = findings(self.get(wanted.study).plan, wanted, read)
         for line in found.skipped:
             self._engine.notify(line)
-        return self._engine.write(lambda tx: deciders.measure(tx, found), **options)
+        return self._engine.write(deciders.measure(found), **options)
 
     def amend(
         self,
@@ -90,7 +90,7 @@ class Studies(Namespace):
         """Spend one amendment on a change of method. Every gate is then unmeasured again."""
         audit = {"finding": finding, "change": change, "left_alone": left_alone, "code_commit": code_commit}
         wanted = validate(AmendmentRequest, {"study": study, **audit})
-        return self._engine.write(lambda tx: deciders.amend(tx, wanted), **options)
+        return self._engine.write(deciders.amend(wanted), **options)
 
     def decide(
         self,
@@ -108,19 +108,19 @@ class Studies(Namespace):
         reasons = {"rationale": rationale, "positioning": positioning}
         lists = {"debts": debts, "changes": changes, "artifacts": artifacts}
         wanted = validate(StudyDecisionRequest, {"study": study, "decision": decision, **reasons, **lists})
-        return self._engine.write(lambda tx: deciders.decide(tx, wanted), **options)
+        return self._engine.write(deciders.decide(wanted), **options)
 
     def carry_debt(self, study: str, text: str, **options: Unpack[WriteOptions]) -> StudyReceipt:
         """Record work that a study leaves owing."""
         wanted = validate(DebtRequest, {"study": study, "text": text})
-        return self._engine.write(lambda tx: deciders.carry_debt(tx, wanted), **options)
+        return self._engine.write(deciders.carry_debt(wanted), **options)
 
     def close_debt(
         self, study: str, debt: int | str, *, resolution: str | None = None, **options: Unpack[WriteOptions]
     ) -> StudyReceipt:
         """Close a debt, named by its number or its event id."""
         wanted = validate(DebtClosingRequest, {"study": study, "debt": debt, "resolution": resolution})
-        return self._engine.write(lambda tx: deciders.close_debt(tx, wanted), **options)
+        return self._engine.write(deciders.close_debt(wanted), **options)
 
     def get(self, study: str, *, at: str | None = None) -> Study:
         """One study: its plan, figures, recommendation, misses and decision."""

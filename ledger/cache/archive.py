@@ -26,6 +26,10 @@ class GitArchive:
     def is_ancestor(self, earlier: str, later: str) -> bool:
         return self._cached_is_ancestor(earlier, later)
 
+    def undo_keys(self, commit_id: str) -> list[str]:
+        named = messages.named_by(messages.KEY, self.commit(commit_id).trailers)
+        return list(dict.fromkeys([*named, *(note.key for note in self.notes(commit_id) if note.key)]))
+
     def notes(self, commit_id: str) -> list[UndoNote]:
         return self._cached_notes(commit_id)
 
@@ -40,7 +44,7 @@ class GitArchive:
         parent = next(iter(repo.commit(commit_id).parents), None)
         changes = trees.difference(repo, parent and folder(parent), folder(commit_id))
         added = [now for name, (was, now) in changes.items() if not was and NOTE_NAME.fullmatch(name)]
-        return [UndoNote(n.actor, n.time, n.reason, n.undone, n.restored) for n in notes.read(repo, added)]
+        return [UndoNote(**note.model_dump(exclude={"after"})) for note in notes.read(repo, added)]
 
     def changes_other_files(self, commit_id: str) -> bool:
         """The views that an import took over do not count. Events in a folder that has moved since do."""

@@ -145,9 +145,15 @@ class Database:
         self._path = folder / "cache.sqlite"
         self._connection: sqlite3.Connection | None = None
         self._inode: int | None = None
+        self._was_damaged = False
 
     def begin(self) -> sqlite3.Connection | None:
         """Start a consistent look at the cache. None if it cannot be had, as on a read-only disk."""
+        # A write refreshes the views before its own look has ended.
+        self.end(keep=True)
+        if self._was_damaged:
+            self._was_damaged = False
+            return None
         try:
             if self._connection is None or self._inode != self._current_inode():
                 self._connect()
@@ -156,9 +162,14 @@ class Database:
             self._connection.execute("SELECT 1 FROM rows LIMIT 1").fetchall()
         except (OSError, sqlite3.OperationalError):
             self.close()
-        except sqlite3.DatabaseError as error:
-            raise CacheDamaged from error
+        except sqlite3.DatabaseError:
+            self.delete()
         return self._connection
+
+    def give_up(self) -> None:
+        """Delete a damaged cache. The next look does without one, since a full disk would damage that too."""
+        self.delete()
+        self._was_damaged = True
 
     def end(self, *, keep: bool) -> None:
         try:

@@ -11,8 +11,8 @@ from ledger.api.book import Ledger
 from ledger.api.namespace import WriteOptions
 from ledger.cli.options import DAY, FILE, date_order_option, encoding_option, reads, writes
 from ledger.cli.output import Grid, Output, receipt_line
-from ledger.commands.decisions import CalibrationReceipt, DecisionReceipt
-from ledger.commands.submission import SubmissionReceipt
+from ledger.commands.decisions.deciders import CalibrationReceipt, DecisionReceipt
+from ledger.commands.decisions.submission import SubmissionReceipt
 from ledger.errors import Problem, invalid
 from ledger_projections.decisions.records import Decision
 from ledger_projections.decisions.scoreboard import ScoreboardRow

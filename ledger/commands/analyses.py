@@ -4,13 +4,15 @@ import datetime
 import unicodedata
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Annotated, Any, Literal, Self, cast
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 from pydantic_core import SchemaSerializer, core_schema
 
-from ledger.commands.decision_requests import AppendRequest
-from ledger.commands.decisions import record_decision
+from ledger.commands.command import Command, Earlier, decider
+from ledger.commands.decisions.deciders import record_decision
+from ledger.commands.decisions.requests import AppendRequest
 from ledger.commands.redaction import without_credentials
 from ledger.commands.transaction import Outcome, Receipt, Transaction, digest
 from ledger.validation import validate
@@ -102,26 +104,27 @@ def _receipt(event: Event[AnalysisCompleted], status: str, commit: str | None = 
     )
 
 
-def earlier_run(tx: Transaction, request: str) -> AnalysisReceipt | None:
-    """The reply that this key already got."""
-    for event in tx.retried(request):
-        if isinstance(event.data, AnalysisCompleted):
-            return _receipt(cast(Event[AnalysisCompleted], event), **tx.repeat_of(event))
-    return None
+def _ran_before(tx: Transaction, earlier: Earlier, *_: object) -> AnalysisReceipt:
+    run = next(event for event in earlier.events if isinstance(event.data, AnalysisCompleted))
+    return _receipt(cast(Event[AnalysisCompleted], run), **tx.repeat_of(run))
 
 
+def earlier_run(request: str) -> Command[AnalysisReceipt]:
+    """Records nothing. Its reply is the one that the key already got, or has the status `new`."""
+    return Command([request], lambda _: Outcome(AnalysisReceipt(status="new")), _ran_before)
+
+
+@decider(request=lambda _run, _wanted, request: request, replay=_ran_before)
 def record_run(
     tx: Transaction, run: AnalysisCompleted, wanted: RunRequest, request: str
 ) -> Outcome[AnalysisReceipt]:
-    if earlier := earlier_run(tx, request):
-        return Outcome(earlier)
     run = validate(AnalysisCompleted, without_credentials(run.model_dump(mode="json")))
     batch = None
     if wanted.verify_on:
         batch = tx.new_batch(run.analysis)
         decision = record_decision(tx, _as_decision(tx, run, wanted), request_digest=request, batch=batch)
         run = run.model_copy(update={"decision_id": decision.data.decision_id})
-    event = tx.record(run, request=request, batch=batch)
+    event = tx.record(run, batch=batch)
     body = [
         f"Query: {run.query}",
         f"Degradation level: {run.degradation_level}",
@@ -146,17 +149,23 @@ def _as_decision(tx: Transaction, run: AnalysisCompleted, wanted: RunRequest) ->
     return validate(AppendRequest, fields)
 
 
+def _entry_id(wanted: KnowledgeRequest) -> str:
+    return f"kb-{digest(wanted)[:10]}"
+
+
+def _added_before(tx: Transaction, earlier: Earlier, wanted: Sequence[KnowledgeRequest]) -> KnowledgeReceipt:
+    return KnowledgeReceipt(**tx.repeat_of(earlier.events[0]), entry_ids=tuple(map(_entry_id, wanted)))
+
+
+@decider(request=partial(digest, "knowledge.add"), replay=_added_before)
 def add_knowledge(tx: Transaction, wanted: Sequence[KnowledgeRequest]) -> Outcome[KnowledgeReceipt]:
-    request = digest("knowledge.add", wanted)
-    entries = [KnowledgeAdded(entry_id=f"kb-{digest(each)[:10]}", **each.model_dump()) for each in wanted]
+    entries = [KnowledgeAdded(entry_id=_entry_id(each), **each.model_dump()) for each in wanted]
     ids = tuple(entry.entry_id for entry in entries)
-    if earlier := tx.retried(request):
-        return Outcome(KnowledgeReceipt(**tx.repeat_of(earlier[0]), entry_ids=ids))
     known = knowledge.entries(tx.state)
     new = {entry.entry_id: entry for entry in entries if entry.entry_id not in known}
     batch = tx.new_batch("knowledge") if len(new) > 1 else None
     for entry in new.values():
-        tx.record(entry, request=request, batch=batch)
+        tx.record(entry, batch=batch)
     reply = KnowledgeReceipt(status="added" if new else "duplicate", entry_ids=ids, added=tuple(new))
     if not batch:
         return Outcome(reply)

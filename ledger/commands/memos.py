@@ -2,14 +2,16 @@
 
 import datetime as dt
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from pydantic import Field, JsonValue, ValidationError, ValidatorFunctionWrapHandler, field_validator
 
+from ledger.commands.command import by_first_event, decider
 from ledger.commands.transaction import Outcome, Receipt, Transaction, digest
 from ledger.errors import Problem, Refused, invalid
 from ledger.validation import validate
-from ledger_events.base import Model, Text
+from ledger_events.base import AnyEvent, Model, Text
 from ledger_events.memos import MEMO_SERIES, MemoRatified, Parameters
 from ledger_projections.memos.parameters import Memo, Rulebook, differences, rulebook
 from ledger_projections.subject import Change
@@ -59,16 +61,17 @@ def proposed(current: Rulebook, memo: MemoRequest) -> Parameters:
         raise invalid(*problems) from None
 
 
+def _ratified_before(tx: Transaction, event: AnyEvent) -> MemoReceipt:
+    changes = next((each.changes for each in tx.state.derive(rulebook).memos if each.event == event.id), ())
+    memo_id = str(event.data.display_id())
+    return MemoReceipt(**tx.repeat_of(event), memo_id=memo_id, event=event.id, changes=changes)
+
+
+@decider(request=partial(digest, "memo.ratify"), replay=by_first_event(_ratified_before))
 def ratify(tx: Transaction, memo: MemoRequest) -> Outcome[MemoReceipt]:
-    request = digest("memo.ratify", memo)
+    for same in (event for event in tx.state.events(MemoRatified) if event.request == tx.request):
+        return Outcome(_ratified_before(tx, same))
     current = tx.state.derive(rulebook)
-    standing = [event for event in tx.state.events(MemoRatified) if event.request == request]
-    for earlier in tx.retried(request) or standing:
-        changes = next((each.changes for each in current.memos if each.event == earlier.id), ())
-        memo_id = str(earlier.data.display_id())
-        return Outcome(
-            MemoReceipt(**tx.repeat_of(earlier), memo_id=memo_id, event=earlier.id, changes=changes)
-        )
     parameters = proposed(current, memo)
     _check_signed(memo)
     _check_supersedes(memo.supersedes, current.latest)
@@ -84,7 +87,7 @@ def ratify(tx: Transaction, memo: MemoRequest) -> Outcome[MemoReceipt]:
             part: {name: values[part][name] for name in stated} for part, stated in memo.parameters.items()
         },
     )
-    event = tx.record(payload, request=request)
+    event = tx.record(payload)
     changes = differences(current.parameters, parameters)
     body = [
         payload.rationale,

@@ -6,7 +6,7 @@ from pydantic import BaseModel
 from pydantic.json_schema import GenerateJsonSchema
 
 from ledger.commands.analyses import KnowledgeRequest
-from ledger.commands.decision_requests import MODES, AppendRequest, CalibrateRequest
+from ledger.commands.decisions.requests import MODES, AppendRequest, CalibrateRequest
 from ledger.commands.memos import MemoRequest
 from ledger.commands.rules import Rules, Vocabulary
 from ledger.commands.studies.requests import StudyRequest

@@ -16,7 +16,7 @@ from pydantic_core import to_jsonable_python
 
 from ledger.commands.credentials import refuse_credentials
 from ledger.commands.rules import Rules
-from ledger.errors import Problem, Refused, invalid
+from ledger.errors import Problem, invalid
 from ledger_events.base import AnyEvent, Code, Event, Payload
 from ledger_projections.history import History
 from ledger_projections.state import State
@@ -88,20 +88,25 @@ class Transaction:
     token: Callable[[int], str]
     """Gives that many random letters and digits."""
     code: Code | None = None
-    apart: bool = False
+    draws_numbers: bool = False
     """Whether writers on other branches, who cannot see this one, issue ids too."""
+    request: str | None = None
+    """The digest of what was asked for, which the handler sets."""
     added: list[AnyEvent] = field(default_factory=list)
     removed: list[AnyEvent] = field(default_factory=list)
     restored: list[AnyEvent] = field(default_factory=list)
     untracked: list[str] = field(default_factory=list)
     """Files of the ledger's folder that the commit hands over to `tracker/`."""
-    trailers: list[tuple[str, str]] = field(default_factory=list)
     reason: str | None = None
     """Why events are removed or restored."""
     _serials: dict[str, int] = field(default_factory=dict)
     _requests: dict[str | None, list[AnyEvent]] = field(default_factory=dict)
     _drawn: set[str] = field(default_factory=set)
     _last_number: int | None = None
+
+    @property
+    def has_changes(self) -> bool:
+        return bool(self.added or self.removed or self.restored or self.untracked)
 
     def actor(self, default: str | None = None) -> str:
         return checked_name(self.named_actor or default or self.user, "actor")
@@ -110,11 +115,15 @@ class Transaction:
         self,
         payload: PayloadT,
         *,
-        request: str | None,
+        request: str | None = None,
         batch: str | None = None,
         default_actor: str | None = None,
     ) -> Event[PayloadT]:
-        """Add an event. Imports, and commands that record several events, give them a `batch`."""
+        """Add an event. Imports, and commands that record several events, give them a `batch`.
+
+        Only a part of a list needs a `request` of its own.
+        """
+        request = request or self.request
         refuse_credentials(payload.model_dump(exclude_none=True))
         self._last_number = (self._last_number or self.history.highest()) + 1
         event_id = f"{self._last_number:08}-{self.token(8)}"
@@ -132,8 +141,8 @@ class Transaction:
         return self._serials.get(series) or self.history.highest(series)
 
     def new_id(self, series: str) -> str:
-        """The next display id of a series, such as `memo-03`. Writers that are apart draw the number."""
-        if not self.apart:
+        """The next display id of a series, such as `memo-03`. With `draws_numbers`, a random one."""
+        if not self.draws_numbers:
             return f"{series}-{self.highest(series) + 1:02}"
         while True:
             drawn = f"{series}-{_LEAST_DRAWN + int(self.token(8), 36) % (9 * _LEAST_DRAWN)}"
@@ -149,20 +158,18 @@ class Transaction:
             if not self.history.batches(batch):
                 return batch
 
+    def note_earlier(self, events: Sequence[AnyEvent]) -> None:
+        """On a retry, the handler gives the events that the key has made."""
+        for event in events:
+            self._requests.setdefault(event.request, []).append(event)
+
     def with_request(self, request: str) -> list[AnyEvent]:
-        """The events that this request has made, whether undone, standing or only just recorded."""
-        return [*self.history.with_request(request), *self._requests.get(request, ())]
+        """The events that this request has made, whether undone, standing or only just recorded.
 
-    def retried(self, request: str, default_actor: str | None = None) -> list[AnyEvent]:
-        """The events that this key already made, undone or not. Refuses a key used for other content."""
-        earlier = self.history.with_key(self.actor(default_actor), self.key) if self.key else []
-        if earlier and all(event.request != request for event in earlier):
-            raise self.key_reused(earlier[0])
-        return [event for event in earlier if event.request == request]
-
-    def key_reused(self, earlier: AnyEvent) -> Refused:
-        reason = f"{earlier.actor} already used this key for something else (event {earlier.id})"
-        return Refused("key_reused", Problem(reason, "key", self.key, "use a new key for a new request"))
+        A key makes a request a new one, so with a key they are only that key's.
+        """
+        anyones = [] if self.key else self.history.with_request(request)
+        return [*anyones, *self._requests.get(request, ())]
 
     def repeat_of(self, event: AnyEvent) -> Mapping[str, Any]:
         """The `status` and `commit` of the reply to a request that this event already answered."""

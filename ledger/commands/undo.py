@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from ledger.commands import naming
+from ledger.commands.command import Earlier, decider
 from ledger.commands.credentials import refuse_credentials
 from ledger.commands.transaction import Outcome, Receipt, Transaction, digest
 from ledger.errors import Problem, Refused, invalid
@@ -16,9 +17,6 @@ from ledger_projections.markdown import counted
 from ledger_projections.recipes import INCOMPLETE
 from ledger_projections.state import State
 from ledger_projections.subject import Change
-
-# An undo makes no event, so its key is kept in its commit.
-_KEY = "Ledger-Key"
 
 
 class _Why(Model):
@@ -47,14 +45,17 @@ class UndoReceipt(Receipt):
     changes: list[Change] = field(default_factory=list)
 
 
+def _undone_before(_tx: Transaction, earlier: Earlier, *_: object) -> UndoReceipt:
+    return UndoReceipt(status="duplicate", commit=earlier.commit)
+
+
+@decider(request=lambda targets, _reason: digest("undo", sorted(targets)), replay=_undone_before)
 def undo(tx: Transaction, targets: Mapping[str, str | None], reason: str | None) -> Outcome[UndoReceipt]:
     """`targets` gives each name with the commit that git makes of it. A preview needs no reason."""
     if not targets:
         raise invalid(Problem("is required", "target"))
     reason = validate(_Why, {"reason": reason or None}).reason
     refuse_credentials(reason, "reason")
-    if earlier := _undo_with_key(tx, digest("undo", sorted(targets))):
-        return Outcome(UndoReceipt(status="duplicate", commit=earlier))
     going: dict[str, AnyEvent] = {}
     returning: dict[str, AnyEvent] = {}
     for name, commit in targets.items():
@@ -62,7 +63,6 @@ def undo(tx: Transaction, targets: Mapping[str, str | None], reason: str | None)
         going |= {event.id: event for event in to_remove if tx.state.event(event.id)}
         returning |= {event.id: event for event in to_restore if not tx.state.event(event.id)}
     if not going and not returning:
-        tx.trailers.clear()
         return Outcome(UndoReceipt(status="duplicate"))
     tx.reason = reason
     tx.removed += [going[event_id] for event_id in sorted(going)]
@@ -77,24 +77,6 @@ def undo(tx: Transaction, targets: Mapping[str, str | None], reason: str | None)
         changes=differences.changes(tx.state, after),
     )
     return Outcome(receipt, _subject(tx), [f"Reason: {reason}", "", *_listed(receipt)])
-
-
-def _undo_with_key(tx: Transaction, request: str) -> str | None:
-    """The commit that this key already made. Otherwise the key is noted for the commit to come."""
-    if tx.key is None:
-        return None
-    tx.retried(request)
-    key = digest(tx.actor(), tx.key)
-    for step in tx.history.steps():
-        if step.removed or tx.history.added_by(step.added[0]) != step.commit:
-            for name, value in tx.history.commit(step.commit).trailers:
-                if name == _KEY and value == f"{key} {request}":
-                    return step.commit
-                if name == _KEY and value.startswith(key):
-                    reason = f"this key was already used for another undo (commit {step.commit[:10]})"
-                    raise Refused("key_reused", Problem(reason, "key", tx.key, "use a new key"))
-    tx.trailers.append((_KEY, f"{key} {request}"))
-    return None
 
 
 def _effect(tx: Transaction, name: str, meaning: Meaning) -> tuple[Sequence[AnyEvent], Sequence[AnyEvent]]:

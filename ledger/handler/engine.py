@@ -12,22 +12,23 @@ from typing import TypeVar
 
 from ledger.cache.database import CacheDamaged, Database
 from ledger.cache.snapshot import Snapshot
-from ledger.commands.transaction import Outcome, ReceiptT, Transaction, checked_name
+from ledger.commands.command import Command
+from ledger.commands.transaction import ReceiptT, checked_name
 from ledger.errors import Busy, LedgerError, Problem, Unusable, file_error
 from ledger.handler import integrity
+from ledger.handler.destination import Destination
+from ledger.handler.keys import decide_once
 from ledger.handler.landing import Landings
-from ledger.handler.write import Write
+from ledger.handler.write import transaction, write
 from ledger.outputs.tracker import trackers
 from ledger.progress import working
 from ledger.store import intent, trees
-from ledger.store.commits import git_user
 from ledger.store.finding import relocate
 from ledger.store.place import Place
 from ledger.store.writer import WRITERS_WAIT_SECONDS, Writer, writing
 from ledger_events.base import AnyEvent
 
 T = TypeVar("T")
-Decider = Callable[[Transaction], Outcome[ReceiptT]]
 
 # Letters that are not mistaken for digits; 32 of them, so that a random byte picks evenly.
 TOKEN_ALPHABET = "abcdefghijkmnpqrstuvwxyz23456789"
@@ -42,13 +43,14 @@ def to_stderr(text: str) -> None:
 
 
 class Engine:
-    """Safe to share between threads. `clock`, `token` and `notify` may be replaced."""
+    """Safe to share between threads. `clock`, `token`, `notify` and `after_commit` may be replaced."""
 
     def __init__(self, place: Place) -> None:
         self.place = place
         self.clock: Callable[[], datetime] = lambda: datetime.now(UTC)
         self.token: Callable[[int], str] = random_token
         self.notify: Callable[[str], None] = to_stderr
+        self.after_commit: Callable[[Engine, str, Sequence[AnyEvent]], None] = lambda *_: None
         self._database = Database(self.private_dir / "cache")
         self._one_thread = threading.RLock()
         self._nesting = 0
@@ -187,19 +189,24 @@ class Engine:
             self.notify(f"warning: {text}\n  hint: {hint}")
 
     def with_cache(self, query: Callable[[Snapshot], T]) -> T:
-        with suppress(CacheDamaged):
-            # The tip is read second, so that it is never older than the cache.
-            connection = self._database.begin()
-            keep = True
-            try:
-                return query(Snapshot(self.place, self.place.readable_tip(), connection))
-            except BaseException as error:
-                keep = isinstance(error, LedgerError)
-                raise
-            finally:
-                self._database.end(keep=keep)
-        self._database.delete()
-        return query(Snapshot(self.place, self.place.readable_tip()))
+        while True:
+            with self.cached_snapshot() as snapshot:
+                return query(snapshot)
+
+    @contextmanager
+    def cached_snapshot(self) -> Iterator[Snapshot]:
+        """The tip. If the cache proves damaged, the block ends early, and the next does without a cache."""
+        # The tip is read second, so that it is never older than the cache.
+        connection, keep = self._database.begin(), True
+        try:
+            yield Snapshot(self.place, self.place.readable_tip(), connection)
+        except CacheDamaged:
+            self._database.give_up()
+        except BaseException as error:
+            keep = isinstance(error, LedgerError)
+            raise
+        finally:
+            self._database.end(keep=keep)
 
     def drop_cache(self) -> None:
         with self.exclusively():
@@ -207,42 +214,50 @@ class Engine:
 
     def write(
         self,
-        decider: Decider[ReceiptT],
+        command: Command[ReceiptT],
         *,
         actor: str | None = None,
         key: str | None = None,
         dry_run: bool = False,
         push: bool | None = None,
     ) -> ReceiptT:
-        """Commit what the decider records. The reply is returned once the commit is on disk."""
+        """Commit what the command records. The reply is returned once the commit is on disk."""
         actor = None if actor is None else checked_name(actor, "actor")
         key = None if key is None else checked_name(key, "key")
-
-        def decide(snapshot: Snapshot) -> tuple[Transaction, Outcome[ReceiptT]]:
-            user = git_user(self.place.repo).name
-            state, history, rules = snapshot.state, snapshot.history, snapshot.rules
-            code, apart = self.place.code(), self.place.placement.with_code
-            tx = Transaction(state, history, rules, self.now(), user, actor, key, self.token, code, apart)
-            return tx, decider(tx)
-
         if dry_run:
-            return self.read(lambda snapshot: decide(snapshot)[1].reply.as_dry_run())
+            tried = self.read(lambda snapshot: decide_once(transaction(self, snapshot, actor, key), command))
+            return tried.reply.as_dry_run()
         with self.writer() as writer:
-            pushing = self.place.pushes if push is None else push
-            landed = Write(self, writer, decide, pushing).land()
+            destination = self._destination(writer, push)
+            written = write(self, destination, command, actor, key)
             # The write has happened, so nothing here may fail it.
             with suppress(LedgerError, OSError):
-                if landed.commit and (warning := self._landings.warning(pushed=pushing)):
+                if written.commit and (warning := self._landings.warning(pushed=destination.is_remote)):
                     self.notify(warning)
-        self.announce(landed.commit, landed.added)
-        return landed.reply
+        self.announce(written.commit, written.added)
+        return written.reply
+
+    def _destination(self, writer: Writer, push: bool | None) -> Destination:
+        if not (self.place.pushes if push is None else push):
+            return Destination(writer)
+        from ledger.handler.sharing import Sharing
+
+        return Sharing(self, writer)
 
     def announce(self, commit: str | None, added: Sequence[AnyEvent] = ()) -> None:
-        """Tell the user's lifecycle hooks of a commit. Never under the writers' lock."""
-        if commit and (self.private_dir / "trusted.json").exists():
-            from ledger.analysis.lifecycle import after_commit
+        """Never under the writers' lock, since whoever is told may write."""
+        if commit:
+            self.after_commit(self, commit, added)
 
-            after_commit(self, commit, added)
+    def refresh_after(self, commit: str, before: Snapshot, appended: Sequence[AnyEvent]) -> None:
+        """A commit that only appends events extends the cache and the views. Any other reads them anew."""
+        if appended and self.place.tip() == commit:
+            try:
+                before.advance(commit, appended)
+                return self.refresh_views(before)
+            except CacheDamaged:
+                self._database.give_up()
+        return self.refresh_views()
 
     def refresh_views(self, snapshot: Snapshot | None = None) -> None:
         """Under the writers' lock. What is committed stands whatever goes wrong here, so this only warns."""

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from ledger.errors import Busy, Problem, Refused
 from ledger.handler import integrity
-from ledger.handler.write import RACING_WAIT_SECONDS
+from ledger.handler.destination import RACING_WAIT_SECONDS, Destination
 from ledger.store import commits, events, log, messages
 from ledger.store.checkout import refuse_if_merging, refuse_if_rebasing, steps_on
 from ledger.store.finding import relocate
@@ -35,23 +35,43 @@ class Synced:
     dry_run: bool = False
 
 
-class Sharing:
+class Sharing(Destination):
     """Exists only under the writers' lock."""
+
+    is_remote = True
+    _longest_pause_seconds = 1
 
     def __init__(
         self, engine: Engine, writer: Writer, remote: str | None = None, actor: str | None = None
     ) -> None:
-        self._engine, self._writer, self._place, self._actor = engine, writer, engine.place, actor
+        super().__init__(writer)
+        self._engine, self._place, self._actor = engine, engine.place, actor
         self._remote = Remote(engine.place, remote)
         self._theirs: str | None = None
         self.pulled = False
+
+    def tip(self) -> str:
+        before = super().tip()
+        tip = self.pull()
+        # The write may yet be refused, and what was pulled stays.
+        if tip != before:
+            self._engine.refresh_views()
+        return tip
+
+    def publish(self, tip: str, commit: str) -> bool:
+        if not self.push(commit):
+            return False
+        # The remote has it now, so whatever git did here meanwhile is joined with it.
+        if not super().publish(tip, commit):
+            self.take_in(commit)
+        return True
 
     def pull(self) -> str:
         """Take in what the remote has, and return the new tip."""
         refuse_if_rebasing(self._place.repo, self._place.ref)
         refuse_if_merging(self._place.repo, self._place.ref)
         self._theirs = self._remote.fetch()
-        return self.take_in(self._theirs) if self._theirs else integrity.intact_tip(self._writer)
+        return self.take_in(self._theirs) if self._theirs else integrity.intact_tip(self.writer)
 
     def push(self, commit: str) -> bool:
         """False if another machine pushed first."""
@@ -59,9 +79,9 @@ class Sharing:
 
     def take_in(self, theirs: str) -> str:
         for _ in attempts(patience_seconds(RACING_WAIT_SECONDS)):
-            ours = integrity.intact_tip(self._writer)
+            ours = integrity.intact_tip(self.writer)
             both = self._joined(ours, theirs)
-            if both == ours or self._writer.advance(ours, both):
+            if both == ours or self.writer.advance(ours, both):
                 self.pulled |= both != ours
                 relocate(self._place)
                 return both
@@ -76,7 +96,7 @@ class Sharing:
         self._refuse_if_purged(ours, theirs)
         message = messages.compose(f"sync with {name}", (), [(messages.SYNC, name)])
         draft = commits.draft(place.repo, self._actor, self._engine.now(), message)
-        both = joined(self._writer, self._remote, ours, theirs, draft)
+        both = joined(self.writer, self._remote, ours, theirs, draft)
         if breaches := judge(place, ours, both):
             hint = (
                 f"run `ledger restore --remote {quote(name)}`, with --accept if it was meant, "
@@ -105,12 +125,12 @@ class Sharing:
             raise Refused("remote_rewritten", *(Problem(f"event {e} {reason}", hint=hint) for e in purged))
 
     def sync(self, dry_run: bool) -> Synced:
-        start = integrity.intact_tip(self._writer)
+        start = integrity.intact_tip(self.writer)
         if dry_run:
             self._theirs = self._remote.fetch()
             return self._summary(start, self._joined(start, self._theirs) if self._theirs else start, dry_run)
         try:
-            for _ in attempts(patience_seconds(RACING_WAIT_SECONDS), longest_pause_seconds=1):
+            for _ in self.attempts():
                 tip = self.pull()
                 if self.push(tip):
                     return self._summary(start, tip, dry_run)

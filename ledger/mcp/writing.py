@@ -6,7 +6,7 @@ from pydantic import Field
 
 from ledger.api.namespace import WriteOptions
 from ledger.commands.analyses import RunRequest
-from ledger.commands.decision_requests import AppendRequest, CalibrateRequest, PostponeRequest
+from ledger.commands.decisions.requests import AppendRequest, CalibrateRequest, PostponeRequest
 from ledger.commands.memos import MemoRequest
 from ledger.commands.studies.requests import (
     AmendmentRequest,

@@ -151,9 +151,7 @@ class Restoration:
         ]
         files = {f"{place.prefix_in(parent)}events/{path}": entry for path, entry in edits.items()}
         if notes.is_needed(place, pushing=False):
-            note, citation = notes.write(
-                place,
-                new,
+            note = notes.Note(
                 actor=self._actor or commits.git_user(place.repo).name,
                 time=self._engine.now(),
                 reason=subject,
@@ -161,7 +159,8 @@ class Restoration:
                 undone=[*map(id_in, undone)],
                 restored=[*map(id_in, restored)],
             )
-            files, trailers = files | note, trailers + citation
+            file, citation = notes.write(place, new, note)
+            files, trailers = files | file, trailers + citation
         tree = trees.edited(place.repo, place.repo.tree_of(parent), files, new)
         return self._writer.commit(self._draft(subject, trailers), tree, [parent], new)
 

@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, replace
 
-from ledger.api.hooks import Hooks
 from ledger.cache.snapshot import Snapshot
 from ledger.errors import Unusable
 from ledger.handler import integrity
 from ledger.handler.engine import Engine
+from ledger.operations.guarding import hook_status
 from ledger.outputs.tracker import trackers
 from ledger.outputs.view_folder import SET_ASIDE
 from ledger.store.checkout import checkouts_of
@@ -43,7 +43,7 @@ def status(engine: Engine, at: str | None) -> Status:
     around = Status(
         place.branch,
         place.readable_tip(),
-        Hooks(engine).status().guard,
+        hook_status(engine).guard,
         *_against_remote(place),
         edited=[*(f"tracker/{name}" for tracker in kept for name in tracker.edited()), *_uncommitted(place)],
         set_aside=[str(f) for t in kept for f in sorted((t.folder / SET_ASIDE).rglob("*")) if f.is_file()],

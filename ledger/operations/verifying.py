@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from ledger.api.hooks import Hooks
 from ledger.cache.snapshot import Snapshot
 from ledger.errors import Busy, Unusable
 from ledger.handler import integrity
 from ledger.handler.engine import Engine
+from ledger.operations.guarding import hook_status
 from ledger.operations.rebuilding import stale_views
 from ledger.outputs.tracker import trackers
 from ledger.store import log
@@ -75,7 +75,7 @@ def verify(engine: Engine, *, at: str | None, since: str | None, signed: bool) -
             notes.append(f"tracker/ was not compared with a rebuild: {error}")
         subjects = subjects_of(snapshot.state.counts()).values()
         notes += [f"under review: {case.text}" for s in subjects for case in s.irregularities(snapshot.state)]
-    guard = Hooks(engine).status().guard
+    guard = hook_status(engine).guard
     if guard == "broken":
         faults.append(
             Fault("guard", "the guard is installed but does not fire", hint="`ledger hooks install`")

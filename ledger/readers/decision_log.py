@@ -4,8 +4,8 @@ import re
 from dataclasses import replace
 from typing import Any
 
-from ledger.commands.decision_import import REMARKS, OldEntry, OldLog
-from ledger.commands.decision_requests import NOT_APPLICABLE, AppendRequest, CalibrateRequest
+from ledger.commands.decisions.importing import REMARKS, OldEntry, OldLog
+from ledger.commands.decisions.requests import NOT_APPLICABLE, AppendRequest, CalibrateRequest
 from ledger.errors import Problem, Refused, did_you_mean, invalid
 from ledger.readers.cells import Column, is_missing
 from ledger.readers.date_column import DateOrder, parse_dates

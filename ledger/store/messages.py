@@ -9,7 +9,7 @@ from ledger_events.base import AnyEvent
 UNDO, RESTORE, TYPE = "Ledger-Undo", "Ledger-Restore", "Ledger-Type"
 DROPPED = "Ledger-Dropped"
 """Names an event that was rewritten out of the history on purpose."""
-NOTE, CODE, SYNC = "Ledger-Note", "Ledger-Code", "Ledger-Sync"
+NOTE, CODE, SYNC, KEY = "Ledger-Note", "Ledger-Code", "Ledger-Sync", "Ledger-Key"
 Trailers = list[tuple[str, str]]
 
 _MAX_SUBJECT_CHARS = 120

@@ -2,7 +2,6 @@
 
 import hashlib
 from collections.abc import Iterable
-from datetime import datetime
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, ValidationError
 
@@ -24,6 +23,7 @@ class Note(BaseModel):
     after: str
     undone: list[str] = []
     restored: list[str] = []
+    key: str | None = None
 
 
 def is_needed(place: Place, *, pushing: bool) -> bool:
@@ -32,23 +32,12 @@ def is_needed(place: Place, *, pushing: bool) -> bool:
     return place.placement.with_code or (has_remote and not pushing)
 
 
-def write(
-    place: Place,
-    new: NewObjects,
-    *,
-    actor: str,
-    time: datetime,
-    reason: str | None,
-    after: str,
-    undone: list[str],
-    restored: list[str],
-) -> tuple[dict[str, Entry], messages.Trailers]:
+def write(place: Place, new: NewObjects, note: Note) -> tuple[dict[str, Entry], messages.Trailers]:
     """The file to add to the commit, and the trailer that names it."""
-    if not undone and not restored:
+    if not note.undone and not note.restored:
         return {}, []
-    note = Note(actor=actor, time=time, reason=reason, after=after, undone=undone, restored=restored)
     content = note.model_dump_json(indent=2, exclude_defaults=True).encode() + b"\n"
-    name = f"{time.date()}-{hashlib.sha256(content).hexdigest()[:12]}.json"
+    name = f"{note.time.date()}-{hashlib.sha256(content).hexdigest()[:12]}.json"
     return {place.prefix + NOTES + name: Entry(FILE, new.add("blob", content))}, [(messages.NOTE, name)]
 
 

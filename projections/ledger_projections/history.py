@@ -6,7 +6,7 @@ Whether an event stands is the state's to say, since that depends on the tree al
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
-from typing import Protocol, TypeVar, cast
+from typing import NamedTuple, Protocol, TypeVar, cast
 
 from ledger_events.base import AnyEvent, Event, Payload
 from ledger_projections.tables import Tables
@@ -55,6 +55,15 @@ class UndoNote:
     reason: str | None
     undone: Sequence[str]
     restored: Sequence[str]
+    key: str | None
+
+
+class KeyUse(NamedTuple):
+    """A request that was made under a key, and its commit. An undo has no event."""
+
+    request: str | None
+    commit: str
+    event: AnyEvent | None
 
 
 class Archive(Protocol):
@@ -65,6 +74,9 @@ class Archive(Protocol):
     def is_ancestor(self, earlier: str, later: str) -> bool: ...
 
     def notes(self, commit_id: str) -> Sequence[UndoNote]: ...
+
+    def undo_keys(self, commit_id: str) -> Sequence[str]:
+        """Each is the digests of a key and of its request, with a space between them."""
 
     def changes_other_files(self, commit_id: str) -> bool: ...
 
@@ -92,6 +104,9 @@ class History:
         tables["totals"]["steps"] = number
         tables["commits"][f"{number:08}"] = commit
         copied = []
+        if removed or any(event.id in self for event in added[:1]):
+            for key, _, request in (each.partition(" ") for each in self._archive.undo_keys(commit)):
+                tables["keys"].append(key, [request, commit])
         for event in added:
             if (moves := tables["moves"].get(event.id)) is None:
                 self._remember(event)
@@ -217,8 +232,14 @@ class History:
         """The ids of the events that were written while a branch of the code was checked out."""
         return [key.rpartition("\n")[2] for key, _ in self.tables["branches"].starting_with(f"{branch}\n")]
 
-    def with_key(self, actor: str, key: str) -> list[AnyEvent]:
-        return self._load(self.tables["keys"].get(f"{actor}\n{key}"))
+    def uses_of_key(self, actor: str, key: str, digest: str) -> list[KeyUse]:
+        """By any write, undone or not. An undo stores only the `digest` of its actor and key."""
+        keys = self.tables["keys"]
+        events = self._load(keys.get(f"{actor}\n{key}"))
+        return [
+            *(KeyUse(event.request, self.added_by(event.id), event) for event in events),
+            *(KeyUse(request, commit, None) for request, commit in keys.get(digest) or ()),
+        ]
 
     def with_request(self, request: str) -> list[AnyEvent]:
         return self._load(self.tables["requests"].get(request))

@@ -2,8 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from ledger.commands.decision_requests import AppendRequest
-from ledger.commands.decisions import as_payload
+from ledger.commands.decisions.deciders import as_payload
+from ledger.commands.decisions.requests import AppendRequest
 from ledger.errors import Refused
 from ledger.readers.decision_log import read_log
 from ledger.readers.source import Source

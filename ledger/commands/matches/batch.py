@@ -1,13 +1,14 @@
 """Settles every unclear game that a trusted sheet can, by the gates of the memo in force."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Self
 
+from ledger.commands.command import Earlier, decider
 from ledger.commands.matches.lookups import chosen_source
 from ledger.commands.transaction import Outcome, Receipt, Transaction, digest
 from ledger.errors import Problem, Refused
-from ledger_events.base import AnyEvent
 from ledger_events.matches import Evidence, MatchAdjudicated
 from ledger_projections.markdown import counted
 from ledger_projections.matches.adjudications import BY_RULE
@@ -35,11 +36,27 @@ class BatchReceipt(Receipt):
         return replace(self, dry_run=True, batch=self.batch if self.commit else None)
 
 
+def _applied_before(tx: Transaction, first_try: Earlier, *_: object) -> BatchReceipt:
+    """What a key already applied, beside the trust and the skips as they are now."""
+    known, earlier = tx.state.derive(league), first_try.events
+    rulings = (event.data for event in earlier if isinstance(event.data, MatchAdjudicated))
+    applied = tuple(_as_applied(known, said, said.evidence) for said in rulings if said.evidence)
+    source = applied[0].source
+    standing = [event for event in earlier if tx.state.event(event.id)]
+    return BatchReceipt(
+        **tx.repeat_of((standing or earlier)[0]),
+        source=source,
+        trust=trust(known, source),
+        applied=applied,
+        skipped=tuple(p for p in unclear_pairs(known).values() if p.source == source and p.failed_gates),
+        held_back=(),
+        batch=earlier[0].batch,
+    )
+
+
+@decider(request=partial(digest, "match.batch"), replay=_applied_before)
 def adjudicate_batch(tx: Transaction, source: str | None, again: bool) -> Outcome[BatchReceipt]:
-    request = digest("match.batch", source, again)
     before = tx.state.derive(league)
-    if earlier := tx.retried(request):
-        return Outcome(_repeat(tx, before, earlier))
     memo = _memo(tx)
     source = chosen_source(before, source)
     measured = _trusted(before, source, memo)
@@ -58,7 +75,7 @@ def adjudicate_batch(tx: Transaction, source: str | None, again: bool) -> Outcom
         return Outcome(reply)
     batch = tx.new_batch(source)
     for game, pair in passing.items():
-        tx.record(_ruling(before, game, pair, memo, measured), request=request, batch=batch)
+        tx.record(_ruling(before, game, pair, memo, measured), batch=batch)
     reply = replace(reply, batch=batch, moves=moves(before, tx.state.derive(league)))
     subject = f'adjudicate {counted(len(passing), "match", "matches")} from sheet "{source}"'
     return Outcome(reply, f"{subject} ({len(reply.skipped)} skipped)", list(_body(reply, memo)))
@@ -123,23 +140,6 @@ def _body(reply: BatchReceipt, memo: Memo) -> Iterator[str]:
     if reply.held_back:
         yield from ("", "Held back, since a ruling on them was undone:")
         yield from (f"- row {pair.row}, {pair.match_id}" for pair in reply.held_back)
-
-
-def _repeat(tx: Transaction, known: League, earlier: Sequence[AnyEvent]) -> BatchReceipt:
-    """What a key already applied, beside the trust and the skips as they are now."""
-    rulings = (event.data for event in earlier if isinstance(event.data, MatchAdjudicated))
-    applied = tuple(_as_applied(known, said, said.evidence) for said in rulings if said.evidence)
-    source = applied[0].source
-    standing = [event for event in earlier if tx.state.event(event.id)]
-    return BatchReceipt(
-        **tx.repeat_of((standing or earlier)[0]),
-        source=source,
-        trust=trust(known, source),
-        applied=applied,
-        skipped=tuple(p for p in unclear_pairs(known).values() if p.source == source and p.failed_gates),
-        held_back=(),
-        batch=earlier[0].batch,
-    )
 
 
 def _as_applied(known: League, said: MatchAdjudicated, evidence: Evidence) -> Pair:

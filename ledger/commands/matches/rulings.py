@@ -1,14 +1,16 @@
 """Rules on one game."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Annotated, Literal
 
 from pydantic import Field
 
+from ledger.commands.command import by_first_event, decider
 from ledger.commands.matches.lookups import game_named
 from ledger.commands.transaction import Outcome, Receipt, Transaction, digest
 from ledger.errors import Problem, Refused, invalid
-from ledger_events.base import Model, Text
+from ledger_events.base import AnyEvent, Model, Text
 from ledger_events.matches import MatchAdjudicated, Name, Verdict
 from ledger_projections.matches.games import WINS, Game
 from ledger_projections.matches.ladder import why_unrated
@@ -46,15 +48,19 @@ class RulingReceipt(Receipt):
         return f"{self.match_id}: {f'{self.winner_name} won' if self.winner else self.verdict}"
 
 
+def _ruled_before(tx: Transaction, event: AnyEvent) -> RulingReceipt:
+    said = event.data.model_dump(include={"match_id", "verdict", "winner"})
+    said["winner_name"] = _shown(tx.state.derive(league), said["winner"])
+    return RulingReceipt(**tx.repeat_of(event), **said, event=event.id, batch=event.batch)
+
+
+@decider(request=partial(digest, "match.adjudicate"), replay=by_first_event(_ruled_before))
 def adjudicate(tx: Transaction, wanted: RulingRequest) -> Outcome[RulingReceipt]:
-    request = digest("match.adjudicate", wanted)
-    for earlier in tx.retried(request):
-        return _repeat(tx, earlier.id)
     before = tx.state.derive(league)
     game = game_named(before, wanted.match_id)
     held = before.ruling_on.get(game)
-    if held and tx.state.get(held.event, MatchAdjudicated).request == request:
-        return _repeat(tx, held.event)
+    if held and (holder := tx.state.get(held.event, MatchAdjudicated)).request == tx.request:
+        return Outcome(_ruled_before(tx, holder))
     _check_open(before, game, wanted)
     verdict: Verdict = "win" if wanted.call == "team1" or wanted.call == "team2" else wanted.call
     payload = MatchAdjudicated(
@@ -65,7 +71,7 @@ def adjudicate(tx: Transaction, wanted: RulingRequest) -> Outcome[RulingReceipt]
         overrule=game.recorded is not None,
         replaces=tuple(ruling.event for ruling in before.rulings_on(game)),
     )
-    event = tx.record(payload, request=request, batch=wanted.review)
+    event = tx.record(payload, batch=wanted.review)
     after = tx.state.derive(league)
     game = after.game_with_id[wanted.match_id]
     reply = RulingReceipt(
@@ -81,13 +87,6 @@ def adjudicate(tx: Transaction, wanted: RulingRequest) -> Outcome[RulingReceipt]
     )
     overruled = [f"Overrules the recording, which says {game.recorded}."] if payload.overrule else []
     return Outcome(reply, f"adjudicate {reply.text}", [wanted.note, *overruled])
-
-
-def _repeat(tx: Transaction, event_id: str) -> Outcome[RulingReceipt]:
-    event = tx.history.event(event_id)
-    said = event.data.model_dump(include={"match_id", "verdict", "winner"})
-    said["winner_name"] = _shown(tx.state.derive(league), said["winner"])
-    return Outcome(RulingReceipt(**tx.repeat_of(event), **said, event=event.id, batch=event.batch))
 
 
 def _shown(known: League, leader: str | None) -> str | None:

@@ -1,5 +1,8 @@
 """Register, measure, amend and decide; carry and close debts."""
 
+from functools import partial
+
+from ledger.commands.command import Earlier, decider
 from ledger.commands.studies.measuring import Findings
 from ledger.commands.studies.receipts import (
     StudyReceipt,
@@ -35,10 +38,16 @@ from ledger_projections.studies.records import Debt, Study, study_named
 from ledger_projections.studies.verdicts import judge
 
 
+def _digest(verb: str, wanted: Model) -> str:
+    return digest(f"study.{verb}", wanted.model_dump(exclude_defaults=True))
+
+
+def _replay(tx: Transaction, earlier: Earlier, _wanted: object) -> StudyReceipt:
+    return already_done(tx, earlier.events[0].id).reply
+
+
+@decider(request=partial(_digest, "register"), replay=_replay)
 def register(tx: Transaction, wanted: StudyRequest) -> Outcome[StudyReceipt]:
-    request = _digest("register", wanted)
-    if earlier := tx.retried(request):
-        return already_done(tx, earlier[0].id)
     if standing := study_named(tx.state, wanted.id):
         _refuse_another_plan(wanted, [standing.plan], "is already registered")
         return already_done(tx, standing.event_id)
@@ -47,7 +56,7 @@ def register(tx: Transaction, wanted: StudyRequest) -> Outcome[StudyReceipt]:
     _refuse_another_plan(wanted, [event.data for event in undone], "was registered and undone")
     plan = {name: getattr(wanted, name) for name in Plan.model_fields}
     payload = StudyRegistered(study_id=wanted.id, superseded_event=_superseded(tx, wanted), **plan)
-    event = tx.record(payload, request=request)
+    event = tx.record(payload)
     bars = [f"Gate {gate.name}: {gate.what}, {gate.bar}" for gate in judge(wanted.gates, {})]
     return Outcome(receipt(tx, event, "registered"), body=bars)
 
@@ -74,15 +83,14 @@ def _superseded(tx: Transaction, wanted: StudyRequest) -> str | None:
     return undone[0].id
 
 
+@decider(request=lambda found: found.request, replay=_replay)
 def measure(tx: Transaction, found: Findings) -> Outcome[StudyReceipt]:
-    if earlier := tx.retried(found.request):
-        return already_done(tx, earlier[0].id)
     study = required_study(tx.state, found.plan.study_id)
     if study.plan.differences(found.plan):
         reason = "another registration of this id arrived while the figures were computed"
         raise Busy("study_changed", Problem(reason, "study", study.id, "measure again"))
     last = study.measurements[-1] if study.measurements else None
-    if last and last.round == len(study.amendments) and _made_by(tx, last.event_id, found.request):
+    if last and last.round == len(study.amendments) and _was_asked_for(tx, last.event_id):
         return already_done(tx, last.event_id)
     payload = StudyMeasured(
         **next_step(tx, study, StudyMeasured),
@@ -93,7 +101,7 @@ def measure(tx: Transaction, found: Findings) -> Outcome[StudyReceipt]:
         diagnostics=found.diagnostics,
         note=found.note,
     )
-    reply = receipt(tx, tx.record(payload, request=found.request), "measured")
+    reply = receipt(tx, tx.record(payload), "measured")
     assert reply.measurement is not None
     results = ", ".join(f"{gate.name} {gate.shown}" for gate in reply.measurement.gates) or "diagnostics only"
     body = [gate.statement for gate in reply.gates]
@@ -101,13 +109,11 @@ def measure(tx: Transaction, found: Findings) -> Outcome[StudyReceipt]:
     return Outcome(reply, f"measure study {study.id}: {reply.recommendation} ({results})", body)
 
 
+@decider(request=partial(_digest, "amend"), replay=_replay)
 def amend(tx: Transaction, wanted: AmendmentRequest) -> Outcome[StudyReceipt]:
-    request = _digest("amend", wanted)
-    if earlier := tx.retried(request):
-        return already_done(tx, earlier[0].id)
     study = required_study(tx.state, wanted.study)
     for amendment in study.amendments:
-        if _made_by(tx, amendment.event_id, request):
+        if _was_asked_for(tx, amendment.event_id):
             return already_done(tx, amendment.event_id)
     allowed = study.plan.amendments_allowed
     if highest(tx, study.id, StudyAmended) >= allowed:
@@ -117,15 +123,13 @@ def amend(tx: Transaction, wanted: AmendmentRequest) -> Outcome[StudyReceipt]:
     _need_whole_history(tx, "how many amendments were spent")
     payload = StudyAmended(**next_step(tx, study, StudyAmended), **wanted.model_dump(exclude={"study"}))
     body = [f"Finding: {wanted.finding}", f"Left alone: {wanted.left_alone}", f"Code: {wanted.code_commit}"]
-    return Outcome(receipt(tx, tx.record(payload, request=request), "amended"), body=body)
+    return Outcome(receipt(tx, tx.record(payload), "amended"), body=body)
 
 
+@decider(request=partial(_digest, "decide"), replay=_replay)
 def decide(tx: Transaction, wanted: StudyDecisionRequest) -> Outcome[StudyReceipt]:
-    request = _digest("decide", wanted)
-    if earlier := tx.retried(request):
-        return already_done(tx, earlier[0].id)
     study = required_study(tx.state, wanted.study)
-    if (last := study.decision) and last.gates == study.gates and _made_by(tx, last.event_id, request):
+    if (last := study.decision) and last.gates == study.gates and _was_asked_for(tx, last.event_id):
         return already_done(tx, last.event_id)
     _refuse_unexplained_promotion(study, wanted)
     owed = {debt.text for debt in study.open_debts}
@@ -137,9 +141,9 @@ def decide(tx: Transaction, wanted: StudyDecisionRequest) -> Outcome[StudyReceip
         recommendation=study.recommendation,
         gates=tuple(JudgedGate(name=g.name, status=g.status, figure=g.figure()) for g in study.gates),
     )
-    event = tx.record(payload, request=request, batch=batch)
+    event = tx.record(payload, batch=batch)
     for text in debts:
-        tx.record(DebtCarried(**next_step(tx, study, DebtCarried), text=text), request=request, batch=batch)
+        tx.record(DebtCarried(**next_step(tx, study, DebtCarried), text=text), batch=batch)
     reply = receipt(tx, event, "decided")
     reasons = {"Rationale": wanted.rationale, "Positioning": wanted.positioning}
     return Outcome(
@@ -159,28 +163,24 @@ def _refuse_unexplained_promotion(study: Study, wanted: StudyDecisionRequest) ->
         raise invalid(*(Problem(reason, name, hint=hints[name]) for name in lacking))
 
 
+@decider(request=partial(_digest, "carry_debt"), replay=_replay)
 def carry_debt(tx: Transaction, wanted: DebtRequest) -> Outcome[StudyReceipt]:
-    request = _digest("carry_debt", wanted)
-    if earlier := tx.retried(request):
-        return already_done(tx, earlier[0].id)
     study = required_study(tx.state, wanted.study)
     if same := next((debt for debt in study.open_debts if debt.text == wanted.text), None):
         return already_done(tx, same.event_id)
     payload = DebtCarried(**next_step(tx, study, DebtCarried), text=wanted.text)
-    return Outcome(receipt(tx, tx.record(payload, request=request), "carried"))
+    return Outcome(receipt(tx, tx.record(payload), "carried"))
 
 
+@decider(request=partial(_digest, "close_debt"), replay=_replay)
 def close_debt(tx: Transaction, wanted: DebtClosingRequest) -> Outcome[StudyReceipt]:
-    request = _digest("close_debt", wanted)
-    if earlier := tx.retried(request):
-        return already_done(tx, earlier[0].id)
     study = required_study(tx.state, wanted.study)
     debt = _required_debt(study, wanted.debt)
     if debt.closed_by:
         return already_done(tx, debt.closed_by)
     step = next_step(tx, study, DebtClosed)
     payload = DebtClosed(**step, debt=debt.event_id, debt_number=debt.number, resolution=wanted.resolution)
-    return Outcome(receipt(tx, tx.record(payload, request=request), "closed"), body=[f"Debt: {debt.text}"])
+    return Outcome(receipt(tx, tx.record(payload), "closed"), body=[f"Debt: {debt.text}"])
 
 
 def _required_debt(study: Study, named: str) -> Debt:
@@ -194,12 +194,8 @@ def _required_debt(study: Study, named: str) -> Debt:
     return found[0]
 
 
-def _digest(verb: str, wanted: Model) -> str:
-    return digest(f"study.{verb}", wanted.model_dump(exclude_defaults=True))
-
-
-def _made_by(tx: Transaction, event_id: str, request: str) -> bool:
-    return tx.history.event(event_id).request == request
+def _was_asked_for(tx: Transaction, event_id: str) -> bool:
+    return tx.history.event(event_id).request == tx.request
 
 
 def _need_whole_history(tx: Transaction, to_know: str) -> None:

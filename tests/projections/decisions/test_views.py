@@ -3,8 +3,8 @@ from datetime import UTC, datetime
 import pytest
 from markdown_it import MarkdownIt
 
-from ledger.commands.decision_requests import AppendRequest
-from ledger.commands.decisions import as_payload
+from ledger.commands.decisions.deciders import as_payload
+from ledger.commands.decisions.requests import AppendRequest
 from ledger_events.base import Event
 from ledger_events.decisions import DecisionCalibrated
 from ledger_projections.decisions import log, review, scoreboard

@@ -62,7 +62,7 @@ def with_batch(state):
     tx = Transaction(
         state, history, None, datetime(2026, 6, 1, tzinfo=UTC), "operator", None, None, "a".__mul__
     )
-    adjudicate_batch(tx, None, False)
+    adjudicate_batch(None, False).decide(tx)
     return tx.added
 
 

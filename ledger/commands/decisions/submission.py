@@ -1,17 +1,18 @@
 """Decides a list of payloads as one all-or-nothing commit, in which later ones see earlier ones."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
-from ledger.commands import decisions
-from ledger.commands.decision_requests import AppendRequest, Request
-from ledger.commands.decisions import DecisionReceipt
-from ledger.commands.transaction import Outcome, Receipt, Transaction
+from ledger.commands.command import Command
+from ledger.commands.decisions import deciders
+from ledger.commands.decisions.deciders import DecisionReceipt
+from ledger.commands.decisions.requests import AppendRequest, Request
+from ledger.commands.transaction import Outcome, Receipt, ReceiptT, Transaction
 from ledger.errors import Problem, Refused
 from ledger.progress import tracked
-from ledger_events.base import AnyEvent
 from ledger_projections.markdown import counted
 
 
@@ -22,6 +23,10 @@ class Item:
     request: Request
     file: str | None = None
     line: int | None = None
+
+    @cached_property
+    def digest(self) -> str:
+        return deciders.digest_of(self.request)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,21 +45,33 @@ def placed(error: Refused, file: str | None, line: int | None, item: int | None)
     return [replace(problem, file=file, line=line, item=item) for problem in error.problems]
 
 
-def submit_one(tx: Transaction, item: Item) -> Outcome[DecisionReceipt]:
-    _refuse_reused_key(tx, [item])
+def submit_one(item: Item) -> Command[DecisionReceipt]:
+    return _command([item], lambda tx: _decide_one(tx, item))
+
+
+def submit_many(items: Sequence[Item]) -> Command[SubmissionReceipt]:
+    return _command(items, lambda tx: _decide_many(tx, items))
+
+
+def _command(items: Sequence[Item], decide: Callable[[Transaction], Outcome[ReceiptT]]) -> Command[ReceiptT]:
+    """Each payload knows its own duplicate, so a retry is answered by deciding again."""
+    agents = [getattr(item.request, "emitted_by", None) for item in items]
+    return Command([item.digest for item in items], decide, lambda tx, _: decide(tx).reply, agents)
+
+
+def _decide_one(tx: Transaction, item: Item) -> Outcome[DecisionReceipt]:
     try:
-        return _decide(tx, item.request, None)
+        return _decide(tx, item, None)
     except Refused as error:
         raise Refused(error.code, *placed(error, item.file, item.line, None)) from None
 
 
-def submit_many(tx: Transaction, items: Sequence[Item]) -> Outcome[SubmissionReceipt]:
-    _refuse_reused_key(tx, items)
+def _decide_many(tx: Transaction, items: Sequence[Item]) -> Outcome[SubmissionReceipt]:
     batch = tx.new_batch("submit")
     results, codes, problems = [], [], []
     for number, item in enumerate(tracked(items, "Recording payloads"), 1):
         try:
-            results.append(_decide(tx, item.request, batch).reply)
+            results.append(_decide(tx, item, batch).reply)
         except Refused as error:
             codes.append(error.code)
             problems += placed(error, item.file, item.line, number)
@@ -68,30 +85,15 @@ def submit_many(tx: Transaction, items: Sequence[Item]) -> Outcome[SubmissionRec
                 status=status, results=results, commit=commits.pop() if len(commits) == 1 else None
             )
         )
-    if tx.key and (earlier := _made_with_key(tx, items)):
-        raise tx.key_reused(earlier[0])
     return Outcome(
         SubmissionReceipt(status="submitted", results=results, batch=batch), *describe(tx, "submit")
     )
 
 
-def _decide(tx: Transaction, request: Request, batch: str | None) -> Outcome[DecisionReceipt]:
-    if isinstance(request, AppendRequest):
-        return decisions.append(tx, request, batch)
-    return decisions.calibrate(tx, request, batch)
-
-
-def _made_with_key(tx: Transaction, items: Sequence[Item]) -> list[AnyEvent]:
-    actors = {tx.actor(getattr(item.request, "emitted_by", None)) for item in items}
-    return [event for actor in sorted(actors) for event in tx.history.with_key(actor, tx.key or "")]
-
-
-def _refuse_reused_key(tx: Transaction, items: Sequence[Item]) -> None:
-    """A key stands for the whole call: all that it made before must be asked for again."""
-    if tx.key and (earlier := _made_with_key(tx, items)):
-        asked = {decisions.digest_of(item.request) for item in items}
-        if other := [event for event in earlier if event.request not in asked]:
-            raise tx.key_reused(other[0])
+def _decide(tx: Transaction, item: Item, batch: str | None) -> Outcome[DecisionReceipt]:
+    if isinstance(item.request, AppendRequest):
+        return deciders.append(tx, item.request, item.digest, batch)
+    return deciders.calibrate(tx, item.request, item.digest, batch)
 
 
 def describe(tx: Transaction, verb: str) -> tuple[str, list[str]]:

@@ -3,11 +3,13 @@
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
-from ledger.commands import decisions, submission
-from ledger.commands.decision_requests import AppendRequest, CalibrateRequest
+from ledger.commands.command import Command, Earlier
+from ledger.commands.decisions import deciders, submission
+from ledger.commands.decisions.requests import AppendRequest, CalibrateRequest
+from ledger.commands.decisions.vocabulary import problems_with
 from ledger.commands.transaction import Outcome, Receipt, Transaction, digest
-from ledger.commands.vocabulary import problems_with
 from ledger.errors import Problem, Refused
 from ledger_events.base import Event
 from ledger_events.decisions import DecisionRecorded
@@ -22,6 +24,12 @@ class OldEntry:
     decision_id: str
     decision: AppendRequest
     calibration: CalibrateRequest | None
+
+    @cached_property
+    def digests(self) -> tuple[str, str]:
+        """Of its decision, and of its outcome."""
+        decision = digest("import", self.decision_id, deciders.digest_of(self.decision))
+        return decision, digest(decision, self.calibration and deciders.digest_of(self.calibration))
 
 
 @dataclass(frozen=True)
@@ -45,10 +53,16 @@ class LogImportReceipt(Receipt):
     warnings: list[str] = field(default_factory=list)
 
 
-def import_log(tx: Transaction, log: OldLog, handed_over: Sequence[str]) -> Outcome[LogImportReceipt]:
+def import_log(log: OldLog, handed_over: Sequence[str]) -> Command[LogImportReceipt]:
     """`handed_over` are committed files that become views with this commit."""
-    if repeat := _repeat(tx, log):
-        return Outcome(repeat)
+    return Command(
+        [request for entry in log.entries for request in entry.digests],
+        lambda tx: _decide(tx, log, handed_over),
+        lambda tx, earlier: _imported_before(tx, earlier, log),
+    )
+
+
+def _decide(tx: Transaction, log: OldLog, handed_over: Sequence[str]) -> Outcome[LogImportReceipt]:
     run, problems = _Import(tx, log.name), []
     for entry in log.entries:
         try:
@@ -57,8 +71,6 @@ def import_log(tx: Transaction, log: OldLog, handed_over: Sequence[str]) -> Outc
             problems.append((error.code, submission.placed(error, log.file, entry.line, None)))
     if problems:
         raise Refused(problems[0][0], *(problem for _, placed in problems for problem in placed))
-    if tx.key and tx.added and (earlier := tx.history.with_key(tx.actor(), tx.key)):
-        raise tx.key_reused(earlier[0])
     tx.untracked += handed_over
     new = sum(isinstance(event.data, DecisionRecorded) for event in tx.added)
     receipt = LogImportReceipt(
@@ -75,20 +87,11 @@ def import_log(tx: Transaction, log: OldLog, handed_over: Sequence[str]) -> Outc
     return Outcome(receipt, f"{subject} from {log.name}", body)
 
 
-def _digests(entry: OldEntry) -> tuple[str, str]:
-    decision = digest("import", entry.decision_id, decisions.digest_of(entry.decision))
-    return decision, digest(decision, entry.calibration and decisions.digest_of(entry.calibration))
-
-
-def _repeat(tx: Transaction, log: OldLog) -> LogImportReceipt | None:
+def _imported_before(tx: Transaction, earlier: Earlier, log: OldLog) -> LogImportReceipt:
     """A key that made an import which was then undone must not make it again."""
-    earlier = tx.history.with_key(tx.actor(), tx.key) if tx.key else []
-    asked = {request for entry in log.entries for request in _digests(entry)} if earlier else set()
-    if other := [event for event in earlier if event.request not in asked]:
-        raise tx.key_reused(other[0])
-    if earlier and not any(tx.state.event(event.id) for event in earlier):
-        return LogImportReceipt(**tx.repeat_of(earlier[0]), entries=len(log.entries))
-    return None
+    if any(tx.state.event(event.id) for event in earlier.events):
+        return _decide(tx, log, ()).reply
+    return LogImportReceipt(**tx.repeat_of(earlier.events[0]), entries=len(log.entries))
 
 
 def _compared(decision: DecisionRecorded) -> dict[str, str]:
@@ -104,8 +107,8 @@ class _Import:
         self.warnings: list[str] = []
 
     def take(self, entry: OldEntry) -> None:
-        tx, (as_decision, as_outcome) = self._tx, _digests(entry)
-        payload = decisions.as_payload(entry.decision, entry.decision_id, self._name)
+        tx, (as_decision, as_outcome) = self._tx, entry.digests
+        payload = deciders.as_payload(entry.decision, entry.decision_id, self._name)
         decision = self._known(entry, payload)
         if decision is None:
             if self._stays_undone(entry, as_decision, "decision"):
@@ -116,10 +119,10 @@ class _Import:
                 self._warn(entry, f"kept, though outside the vocabulary: {problem}")
         if entry.calibration is None or self._stays_undone(entry, as_outcome, "outcome"):
             return
-        result = decisions.as_calibration(tx, entry.calibration, decision, self._name)
+        result = deciders.as_calibration(tx, entry.calibration, decision, self._name)
         if holder := records.calibration_of(tx.state, decision.id):
             verdict = entry.calibration.model_copy(update=dict.fromkeys(REMARKS))
-            decisions.refuse_other_calibration(holder, result, verdict)
+            deciders.refuse_other_calibration(holder, result, verdict)
             for name in REMARKS:
                 if getattr(result, name) not in (
                     None,

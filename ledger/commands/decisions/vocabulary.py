@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 
-from ledger.commands.decision_requests import AppendRequest
+from ledger.commands.decisions.requests import AppendRequest
 from ledger.commands.rules import Vocabulary
 from ledger.errors import Problem, did_you_mean
 

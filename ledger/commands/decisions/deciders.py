@@ -1,12 +1,14 @@
 """Decides appends, calibrations, postponements and flags."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import date
-from typing import cast
+from typing import Any, cast
 
-from ledger.commands.decision_requests import AppendRequest, CalibrateRequest, PostponeRequest
+from ledger.commands.command import Earlier, by_first_event, decider
+from ledger.commands.decisions.requests import AppendRequest, CalibrateRequest, PostponeRequest
+from ledger.commands.decisions.vocabulary import problems_with
 from ledger.commands.transaction import Outcome, Receipt, Transaction, digest
-from ledger.commands.vocabulary import problems_with
 from ledger.errors import Problem, Refused, did_you_mean, invalid
 from ledger_events.base import AnyEvent, Event
 from ledger_events.decisions import (
@@ -48,8 +50,10 @@ def digest_of(request: AppendRequest | CalibrateRequest | PostponeRequest) -> st
     return digest(type(request).__name__, request.model_dump(mode="json", exclude_none=True))
 
 
-def append(tx: Transaction, request: AppendRequest, batch: str | None = None) -> Outcome[DecisionReceipt]:
-    asked = digest_of(request)
+def append(
+    tx: Transaction, request: AppendRequest, asked: str, batch: str | None
+) -> Outcome[DecisionReceipt]:
+    """`asked` is the digest of this payload, which may be one of a list."""
     if earlier := _earlier_append(tx, request, asked):
         name = _label(tx, earlier)
         return Outcome(DecisionReceipt(**tx.repeat_of(earlier), decision_id=name, event_id=earlier.id))
@@ -62,9 +66,8 @@ def append(tx: Transaction, request: AppendRequest, batch: str | None = None) ->
 
 def _earlier_append(tx: Transaction, request: AppendRequest, asked: str) -> Event[DecisionRecorded] | None:
     same = tx.with_request(asked)
-    if tx.key:
-        same = [event for event in same if (event.actor, event.key) == (tx.actor(request.emitted_by), tx.key)]
-    elif request.timestamp_iso8601 is None:
+    # With neither a key nor a timestamp, the same words on another day are a new decision.
+    if not tx.key and request.timestamp_iso8601 is None:
         same = [event for event in same if event.recorded_at.date() == tx.now.date()]
     standing = [event for event in same if tx.state.event(event.id)]
     return cast(Event[DecisionRecorded] | None, next(iter(standing or same), None))
@@ -128,15 +131,12 @@ def find_decision(tx: Transaction, name: str) -> Event[DecisionRecorded]:
 def _earlier_calibration(tx: Transaction, request: CalibrateRequest, asked: str) -> AnyEvent | None:
     """Without a key, an undone calibration may be made again, unless its decision is undone too."""
     same = tx.with_request(asked)
-    if tx.key:
-        return next((event for event in same if (event.actor, event.key) == (tx.actor(), tx.key)), None)
-    return same[-1] if same and not records.candidates(tx.state, request.decision_id) else None
+    return same[-1] if same and (tx.key or not records.candidates(tx.state, request.decision_id)) else None
 
 
 def calibrate(
-    tx: Transaction, request: CalibrateRequest, batch: str | None = None
+    tx: Transaction, request: CalibrateRequest, asked: str, batch: str | None
 ) -> Outcome[DecisionReceipt]:
-    asked = digest_of(request)
     if earlier := _earlier_calibration(tx, request, asked):
         return Outcome(_calibration_receipt(tx, cast(Event[DecisionCalibrated], earlier), repeated=True))
     decision = find_decision(tx, request.decision_id)
@@ -206,17 +206,20 @@ def _calibration_receipt(
     )
 
 
+def _postponement_receipt(
+    request: PostponeRequest, event: AnyEvent, done: Mapping[str, Any]
+) -> PostponementReceipt:
+    return PostponementReceipt(
+        **done, decision_id=request.decision_id, event_id=event.id, due_on=request.due_on
+    )
+
+
+def _postponed_before(tx: Transaction, earlier: Earlier, request: PostponeRequest) -> PostponementReceipt:
+    return _postponement_receipt(request, earlier.events[0], tx.repeat_of(earlier.events[0]))
+
+
+@decider(request=digest_of, replay=_postponed_before)
 def postpone(tx: Transaction, request: PostponeRequest) -> Outcome[PostponementReceipt]:
-    asked = digest_of(request)
-
-    def reply(event: AnyEvent, *, repeated: bool) -> PostponementReceipt:
-        done = tx.repeat_of(event) if repeated else {"status": "postponed"}
-        return PostponementReceipt(
-            **done, decision_id=request.decision_id, event_id=event.id, due_on=request.due_on
-        )
-
-    if earlier := tx.retried(asked):
-        return Outcome(reply(earlier[0], repeated=True))
     decision = find_decision(tx, request.decision_id)
     if records.calibration_of(tx.state, decision.id):
         reason = "this decision is calibrated, so nothing is due"
@@ -224,7 +227,8 @@ def postpone(tx: Transaction, request: PostponeRequest) -> Outcome[PostponementR
     if fold.due_text(tx.state, decision) == request.due_on.isoformat():
         story = tx.history.about(decision.data.decision_id)
         moves = [e for e in story if isinstance(e.data, DecisionPostponed) and tx.state.event(e.id)]
-        return Outcome(reply(moves[-1] if moves else decision, repeated=True))
+        holder = moves[-1] if moves else decision
+        return Outcome(_postponement_receipt(request, holder, tx.repeat_of(holder)))
     payload = DecisionPostponed(
         decision=decision.id,
         decision_id=decision.data.decision_id,
@@ -232,15 +236,16 @@ def postpone(tx: Transaction, request: PostponeRequest) -> Outcome[PostponementR
         reason=request.reason,
     )
     body = [f"Reason: {request.reason}"] if request.reason else []
-    return Outcome(reply(tx.record(payload, request=asked), repeated=False), body=body)
+    return Outcome(_postponement_receipt(request, tx.record(payload), {"status": "postponed"}), body=body)
 
 
+def _flagged_before(tx: Transaction, event: AnyEvent) -> FlagReceipt:
+    return FlagReceipt(**tx.repeat_of(event), event_id=event.id)
+
+
+@decider(request=lambda stray: digest("flag", stray.text, stray.note), replay=by_first_event(_flagged_before))
 def flag(tx: Transaction, stray: EntryFlagged) -> Outcome[FlagReceipt]:
-    asked = digest("flag", stray.text, stray.note)
-    standing = [event for event in tx.with_request(asked) if tx.state.event(event.id)]
-    if earlier := tx.retried(asked) or standing:
-        return Outcome(FlagReceipt(**tx.repeat_of(earlier[0]), event_id=earlier[0].id))
-    event = tx.record(stray, request=asked)
-    return Outcome(
-        FlagReceipt(status="flagged", event_id=event.id), body=[f"Note: {stray.note}"] * bool(stray.note)
-    )
+    for same in (event for event in tx.state.events(EntryFlagged) if event.request == tx.request):
+        return Outcome(_flagged_before(tx, same))
+    reply = FlagReceipt(status="flagged", event_id=tx.record(stray).id)
+    return Outcome(reply, body=[f"Note: {stray.note}"] if stray.note else [])
