@@ -22,7 +22,7 @@ def run(engine: Engine, analysis: Analysis, brief: Brief) -> AnalysisCompleted:
     analysis_id = f"{analysis.name}-{engine.now().date()}-{engine.token(6)}"
     runner = Runner(engine, analysis, analysis_id, brief)
     runner.run()
-    draft, gates = _Referee(analysis, runner, brief).judge()
+    draft, gates = _GateChecker(analysis, runner, brief).judge()
     results = runner.results()
     verdict, rejected = outcome.verdict(draft, analysis.overview.verdicts)
     sections = outcome.sections(draft)
@@ -49,7 +49,7 @@ def run(engine: Engine, analysis: Analysis, brief: Brief) -> AnalysisCompleted:
     )
 
 
-class _Referee:
+class _GateChecker:
     def __init__(self, analysis: Analysis, runner: Runner, brief: Brief) -> None:
         self._analysis, self._runner, self._say = analysis, runner, brief.say
         self._problems: dict[str, str] = {}
@@ -91,13 +91,13 @@ class _Referee:
         for section in (section for name in steps if name not in ran for section in steps[name].sections):
             if required.get(section) is None:
                 required.pop(section, None)
-        return assemble(self._runner.gifts(), required, overview.figures, self._say)
+        return assemble(self._runner.contributions(), required, overview.figures, self._say)
 
     def _gates(self) -> list[Gate]:
         """The gates of a step that was skipped do not apply."""
         parts = (self._analysis.overview, *(self._analysis.steps[name] for name in self._ran()))
         own = [spec for spec in self._analysis.own_gates if any(spec in part.gates for part in parts)]
-        return [*UNIVERSAL, *self._analysis.kit.gates, *map(self._own_gate, own)]
+        return [*UNIVERSAL, *self._analysis.declaration.gates, *map(self._own_gate, own)]
 
     def _check(self, gate: Gate, draft: Draft) -> tuple[Draft, Failure | None]:
         if not (failure := gate.check(draft)):

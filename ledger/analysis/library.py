@@ -7,7 +7,7 @@ from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 from typing import Any
 
-from ledger.analysis.builtins import KITS, Kit
+from ledger.analysis.declaration import Declaration, declaration_of
 from ledger.analysis.definitions import GateSpec, InputSpec, Overview, Step
 from ledger.analysis.folders import HOOKS, Folder, folder_names, ledger_folder, read_folder
 from ledger.commands.transaction import digest
@@ -16,7 +16,7 @@ from ledger.handler.engine import Engine
 from ledger.readers.documents import parse_yaml
 from ledger.readers.source import Source, refusal
 from ledger.validation import validate
-from ledger_projections.analyses import conditions
+from ledger_projections.analyses import builtin, conditions
 from ledger_projections.analyses.gates import UNIVERSAL
 
 _OVERVIEW = "analysis.md"
@@ -31,7 +31,7 @@ class Analysis:
 
     overview: Overview
     steps: Mapping[str, Step]
-    kit: Kit
+    declaration: Declaration
     own: Folder | None
     definition: str
 
@@ -55,7 +55,8 @@ class Analysis:
 
     @property
     def gate_ids(self) -> list[str]:
-        return [gate.id for gate in (*UNIVERSAL, *self.kit.gates)] + [gate.id for gate in self.own_gates]
+        built_in = [gate.id for gate in (*UNIVERSAL, *self.declaration.gates)]
+        return built_in + [gate.id for gate in self.own_gates]
 
     @property
     def commands(self) -> list[tuple[str, ...]]:
@@ -72,7 +73,7 @@ class Analysis:
 
 
 def names(engine: Engine) -> list[str]:
-    return sorted({*KITS, *folder_names(engine)} - {HOOKS})
+    return sorted({*builtin.NAMES, *folder_names(engine)} - {HOOKS})
 
 
 def load(engine: Engine, wanted: str) -> Analysis:
@@ -118,7 +119,7 @@ def _read_steps(folder: Folder, problems: list[Problem]) -> dict[str, tuple[Step
 
 def _read_overview(name: str, folders: Sequence[Folder]) -> tuple[Overview, str]:
     file = f"{folders[-1].label}/{_OVERVIEW}"
-    if name in KITS and len(folders) > 1 and _OVERVIEW in folders[-1].files:
+    if name in builtin.NAMES and len(folders) > 1 and _OVERVIEW in folders[-1].files:
         raise refusal(
             file, f"cannot redefine the built-in {name}", hint="add steps only, or choose another name"
         )
@@ -135,7 +136,7 @@ def _read_overview(name: str, folders: Sequence[Folder]) -> tuple[Overview, str]
 
 
 def _parse(name: str, own: Folder | None) -> Analysis:
-    folders = [read_folder(_BUILT_IN / name, name)] if name in KITS else []
+    folders = [read_folder(_BUILT_IN / name, name)] if name in builtin.NAMES else []
     folders += [own] if own else []
     problems: list[Problem] = []
     placed = {step: found for folder in folders for step, found in _read_steps(folder, problems).items()}
@@ -146,7 +147,7 @@ def _parse(name: str, own: Folder | None) -> Analysis:
     if problems or not placed:
         raise invalid(*problems) if problems else refusal(folders[-1].label, "has no steps")
     steps = _in_order({step.name: step for step, _ in placed.values()}, folders[-1].label)
-    analysis = Analysis(overview, steps, KITS.get(name, Kit()), own, digest([f.digest for f in folders]))
+    analysis = Analysis(overview, steps, declaration_of(name), own, digest([f.digest for f in folders]))
     for step, file in placed.values():
         problems += (
             replace(p, file=file)
@@ -179,7 +180,7 @@ def _step_faults(step: Step, analysis: Analysis) -> Iterator[Problem]:
         yield from _unknown("dependencies", name, "a step", list(analysis.steps))
     if step.builtin:
         yield from _unknown(
-            "builtin", step.builtin, "a built-in step of this analysis", list(analysis.kit.steps)
+            "builtin", step.builtin, "a built-in step of this analysis", list(analysis.declaration.steps)
         )
     yield from _condition_faults(
         "condition", step.condition, _CONTEXT, analysis.ancestors(step.name), analysis

@@ -29,7 +29,7 @@ _MAX_PARALLEL_STEPS = 8
 @dataclass(frozen=True)
 class _Done:
     result: StepResult
-    gift: Contribution | None = None
+    contribution: Contribution | None = None
     is_worth_retrying: bool = False
 
 
@@ -53,14 +53,16 @@ class Runner:
     def results(self, names: Collection[str] | None = None) -> list[StepResult]:
         return [self._done[name].result for name in (self._analysis.steps if names is None else names)]
 
-    def gifts(self, names: Collection[str] | None = None) -> dict[str, Contribution]:
+    def contributions(self, names: Collection[str] | None = None) -> dict[str, Contribution]:
         done = ((name, self._done[name]) for name in (self._analysis.steps if names is None else names))
-        return {name: each.gift for name, each in done if each.gift}
+        return {name: each.contribution for name, each in done if each.contribution}
 
     def context(self, name: str, earlier: Collection[str]) -> dict[str, Any]:
         """What a command reads on its standard input, and a condition looks into."""
         brief, results = self._brief, self.results(earlier)
-        sources = [item for gift in self.gifts(earlier).values() for item in gift.sources]
+        sources = [
+            item for contribution in self.contributions(earlier).values() for item in contribution.sources
+        ]
         return {
             "name": name,
             "ids": {"analysis": self._analysis.name, "analysis_id": self._analysis_id},
@@ -124,11 +126,13 @@ class Runner:
         if step.condition and not conditions.holds(step.condition, context):
             return _Done(StepResult(**known, status="skipped"))
         refusal, started = self.hooks.refusal(context), self._engine.clock()
-        gift, is_worth_retrying = None, step.command is not None
+        contribution, is_worth_retrying = None, step.command is not None
         try:
             if refusal:
                 raise CommandFailed(f"refused: {refusal}", lasting=True)
-            reply, gift = self._command(step, context) if step.command else self._builtin(step, earlier)
+            reply, contribution = (
+                self._command(step, context) if step.command else self._builtin(step, earlier)
+            )
         except CommandFailed as failure:
             reply = Reply(status="error", errors=(str(failure),))
             is_worth_retrying &= not failure.lasting
@@ -141,28 +145,30 @@ class Runner:
             self.hooks.tell("on_error", told)
         if not refusal:
             self.hooks.tell("after_step", told)
-        return _Done(result, gift, is_worth_retrying)
+        return _Done(result, contribution, is_worth_retrying)
 
     def _command(self, step: Step, context: Mapping[str, Any]) -> tuple[Reply, Contribution | None]:
         reply = self.ask(step.command or (), context, step.timeout)
         if reply.status == "error" or not isinstance(reply.output, dict):
             return reply, None
         try:
-            gift = validate(Contribution, reply.output)
+            contribution = validate(Contribution, reply.output)
         except Refused as refused:
             raise CommandFailed(f"gave an invalid output: {refused.problems[0]}") from None
         # Only the ledger can say that a source is its own.
-        sources = tuple(item.model_copy(update={"origin": "step"}) for item in gift.sources)
-        return reply, gift.model_copy(update={"sources": sources})
+        sources = tuple(item.model_copy(update={"origin": "step"}) for item in contribution.sources)
+        return reply, contribution.model_copy(update={"sources": sources})
 
     def _builtin(self, step: Step, earlier: Collection[str]) -> tuple[Reply, Contribution]:
         try:
-            gift = self._analysis.kit.steps[step.builtin or ""](
-                replace(self._brief, earlier=self.gifts(earlier))
+            contribution = self._analysis.declaration.steps[step.builtin or ""](
+                replace(self._brief, earlier=self.contributions(earlier))
             )
         except (ValueError, ArithmeticError) as error:
             # A user's step before this one may have given figures of any shape.
             raise CommandFailed(
                 f"could not use what it was given: {' '.join(str(error).split())[:300]}"
             ) from None
-        return Reply(status="success", output=gift.model_dump(mode="json", exclude_defaults=True)), gift
+        return Reply(
+            status="success", output=contribution.model_dump(mode="json", exclude_defaults=True)
+        ), contribution

@@ -6,6 +6,7 @@ from datetime import date
 from typing import Any, Unpack
 
 from ledger.analysis import folders, harness, listing, routing
+from ledger.analysis.inputs import read_inputs
 from ledger.analysis.listing import Listing
 from ledger.api.namespace import Namespace, WriteOptions
 from ledger.cache.snapshot import Snapshot
@@ -13,7 +14,7 @@ from ledger.commands import analyses as deciders
 from ledger.commands.analyses import AnalysisReceipt, KnowledgeReceipt, KnowledgeRequest, RunRequest
 from ledger.commands.transaction import digest
 from ledger.errors import Problem, invalid
-from ledger.readers.analyses import load_input, read_inputs, read_knowledge
+from ledger.readers.analyses import load_input, read_knowledge
 from ledger.readers.date_column import DateOrder
 from ledger.readers.source import File, is_file, load_source
 from ledger.validation import validate
@@ -81,7 +82,7 @@ class Analyses(Namespace):
                 read,
                 missing,
                 known,
-                chosen.kit.holdings(snapshot.state, say),
+                chosen.declaration.read_ledger(snapshot.state, say),
             )
 
         run = harness.run(self._engine, chosen, self._engine.read(brief))

@@ -1,30 +1,23 @@
-"""Reads the inputs of an analysis, and entries for the knowledge base."""
+"""Reads the inputs that any analysis can take, and entries for the knowledge base."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from pydantic_core import PydanticSerializationError, to_json
 
-from ledger.commands.analyses import KnowledgeRequest, RunRequest
-from ledger.errors import Problem, did_you_mean, invalid
-from ledger.readers.analyses_meta import (
-    PatchChoice,
-    read_builds,
-    read_heroes,
-    read_matchups,
-    refuse_summary_rows,
-)
+from ledger.commands.analyses import KnowledgeRequest
+from ledger.errors import Problem, invalid
+from ledger.readers.analyses_rows import refuse_summary_rows
 from ledger.readers.cells import is_missing
 from ledger.readers.date_column import DateOrder
-from ledger.readers.documents import read_document, read_documents, read_model
+from ledger.readers.documents import read_document, read_documents
 from ledger.readers.source import Source, is_file, load_source, refusal
 from ledger.readers.tables import read_table
 from ledger.validation import validate
 from ledger_events.analyses import InputDigest
-from ledger_projections.analyses.brief import EvidenceItem, Input
-from ledger_projections.analyses.fairness.tournament import Tournament
+from ledger_projections.analyses.brief import EvidenceItem
 
 _MAX_EVIDENCE_ITEMS = 1000
 _EVIDENCE_ALIASES = {
@@ -56,55 +49,8 @@ def load_input(name: str, given: Any) -> Given:
     return Given(source, InputDigest(name=name, file=file, sha256=source.sha256))
 
 
-def read_inputs(
-    analysis: str, columns: Mapping[str, Sequence[str]], given: Mapping[str, Given], request: RunRequest
-) -> dict[str, Input]:
-    """`columns` has every input that the analysis takes; those of a user's tables are not empty."""
-    for name in given:
-        if name not in columns:
-            hint = did_you_mean(name, columns) or f"it takes {', '.join(columns)}"
-            raise invalid(Problem(f"is not an input of {analysis}", "inputs", name, hint))
-    if analysis != "meta" and (patch := request.patch or request.before_patch):
-        raise invalid(Problem(f"picks rows for meta, not for {analysis}", "patch", patch))
-    inputs = _meta_inputs(given, request) if analysis == "meta" else {}
-    for name in (name for name in columns if name in given and name not in inputs):
-        source = given[name].source
-        if name == "evidence":
-            value: Any = _evidence(source, list(columns), request.date_order)
-        elif (analysis, name) == ("fairness", "tournament"):
-            value = read_model(Tournament, source)
-        else:
-            value = _own_input(source, columns[name], request.worksheet)
-        inputs[name] = Input(given[name].digest, value)
-    return inputs
-
-
-def _meta_inputs(given: Mapping[str, Given], request: RunRequest) -> dict[str, Input]:
-    inputs, patch = {}, request.patch
-    if request.before_patch and "before" not in given and "heroes" in given:
-        heroes = given["heroes"]
-        given = {**given, "before": Given(heroes.source, heroes.digest.model_copy(update={"name": "before"}))}
-    readers = {"heroes": read_heroes, "before": read_heroes, "matchups": read_matchups, "builds": read_builds}
-    for name, read in readers.items():
-        if name in given:
-            if name == "before":
-                choice = PatchChoice("--before-patch", request.before_patch, other_than=patch)
-            else:
-                choice = PatchChoice("--patch", patch, request.before_patch, request.query)
-            rows, found = read(given[name].source, choice, request.worksheet)
-            inputs[name] = Input(
-                given[name].digest,
-                rows,
-                found or (request.before_patch if name == "before" else request.patch),
-            )
-            patch = patch or (None if name == "before" else found)
-    if {"heroes", "before"} <= set(inputs) and inputs["heroes"].value == inputs["before"].value:
-        hint = "give the earlier patch's own table, or add a patch column"
-        raise refusal(given["before"].source.name, "has the same rows for both patches", hint=hint)
-    return inputs
-
-
-def _own_input(source: Source, columns: Sequence[str], worksheet: str | None) -> Any:
+def read_own_input(source: Source, columns: Sequence[str], worksheet: str | None) -> Any:
+    """An input that a user declared: a table if it has columns, or else a document or plain text."""
     if columns:
         return [dict(row.cells) for row in read_table(source, columns, worksheet=worksheet).rows]
     return (
@@ -112,7 +58,7 @@ def _own_input(source: Source, columns: Sequence[str], worksheet: str | None) ->
     )
 
 
-def _evidence(source: Source, inputs: Sequence[str], date_order: DateOrder | None) -> list[EvidenceItem]:
+def read_evidence(source: Source, inputs: Sequence[str], date_order: DateOrder | None) -> list[EvidenceItem]:
     if source.content.strip() == b"[]":
         return []
     optional = [name for name in EvidenceItem.model_fields if name != "source"]

@@ -6,16 +6,20 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from ledger.errors import Problem, Refused, invalid
+from ledger.commands.analyses import RunRequest
+from ledger.errors import Problem, invalid
+from ledger.readers.analyses import Given
+from ledger.readers.analyses_rows import cell_refusal, refuse_summary_rows
 from ledger.readers.source import Source, refusal
 from ledger.readers.tables import Table, read_table
 from ledger.validation import validate
+from ledger_projections.analyses.brief import Input
+from ledger_projections.analyses.language import name_key
 from ledger_projections.analyses.meta.builds import Build
-from ledger_projections.analyses.meta.heroes import Hero, Matchup, name_key
+from ledger_projections.analyses.meta.heroes import Hero, Matchup
 
 _MAX_COUNT = 10**12
 _MAX_ROWS = {"heroes": 5_000, "matchups": 200_000, "builds": 5_000}
-_SUMMARIES = {"total", "totals", "grandtotal", "sum", "average", "overall", "all", "tổng", "tổngcộng"}
 _HERO = ("hero", "champion", "character", "tướng")
 _ALIASES = {
     "games": ("matches", "picks", "games played", "số trận"),
@@ -45,6 +49,31 @@ class PatchChoice:
     patch: str | None = None
     other_than: str | None = None
     query: str = ""
+
+
+def read_inputs(given: Mapping[str, Given], request: RunRequest) -> dict[str, Input]:
+    inputs, patch = {}, request.patch
+    if request.before_patch and "before" not in given and "heroes" in given:
+        heroes = given["heroes"]
+        given = {**given, "before": Given(heroes.source, heroes.digest.model_copy(update={"name": "before"}))}
+    readers = {"heroes": read_heroes, "before": read_heroes, "matchups": read_matchups, "builds": read_builds}
+    for name, read in readers.items():
+        if name in given:
+            if name == "before":
+                choice = PatchChoice("--before-patch", request.before_patch, other_than=patch)
+            else:
+                choice = PatchChoice("--patch", patch, request.before_patch, request.query)
+            rows, found = read(given[name].source, choice, request.worksheet)
+            inputs[name] = Input(
+                given[name].digest,
+                rows,
+                found or (request.before_patch if name == "before" else request.patch),
+            )
+            patch = patch or (None if name == "before" else found)
+    if {"heroes", "before"} <= set(inputs) and inputs["heroes"].value == inputs["before"].value:
+        hint = "give the earlier patch's own table, or add a patch column"
+        raise refusal(given["before"].source.name, "has the same rows for both patches", hint=hint)
+    return inputs
 
 
 def read_heroes(source: Source, choice: PatchChoice, worksheet: str | None) -> tuple[list[Hero], str | None]:
@@ -117,21 +146,6 @@ def _filled(cells: Mapping[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in cells.items() if value not in (None, "")}
 
 
-def _fault(table: Table, at: int, column: str, reason: str, hint: str | None = None) -> Refused:
-    row = table.rows[at]
-    return invalid(Problem(reason, column, row[column] or None, hint, table.name, row.number))
-
-
-def refuse_summary_rows(table: Table, *columns: str) -> None:
-    """A row of totals would be rated as a hero, or counted as a source."""
-    for at, row in enumerate(table.rows):
-        for column in (column for column in columns if row[column]):
-            if not any(map(str.isalnum, row[column])) or name_key(row[column]) in _SUMMARIES:
-                raise _fault(
-                    table, at, column, "looks like a summary or a divider, not a name", "remove the row"
-                )
-
-
 def _rows_of_patch(table: Table, choice: PatchChoice, kind: str) -> tuple[list[int], str | None]:
     """Patches are text, since 15.10 is not 15.1. A spreadsheet may have written the point as a comma."""
     if not table.rows:
@@ -139,11 +153,11 @@ def _rows_of_patch(table: Table, choice: PatchChoice, kind: str) -> tuple[list[i
     refuse_summary_rows(table, "name", "hero", "opponent")
     labels = [unicodedata.normalize("NFKC", row["patch"]).replace(",", ".") for row in table.rows]
     if any(labels) and "" in labels:
-        raise _fault(table, labels.index(""), "patch", "is blank, though other rows name their patch")
+        raise cell_refusal(table, labels.index(""), "patch", "is blank, though other rows name their patch")
     numbered = [label[:1].isdigit() for label in labels]
     if any(numbered) and not all(numbered):
         like = labels[numbered.index(True)]
-        raise _fault(
+        raise cell_refusal(
             table, numbered.index(False), "patch", f"is not written like the other patches, as {like} is"
         )
     patch = _chosen_patch(list(dict.fromkeys(labels)), choice, table.name) if any(labels) else None
@@ -171,7 +185,9 @@ def _counts(table: Table, column: str) -> list[int | None]:
     texts = [row[column] for row in table.rows]
     grouped = {at for at, text in enumerate(texts) if re.fullmatch(r"[1-9]\d{0,2}([.,]\d{3})+", text)}
     if grouped and all(re.fullmatch(r"(\d+[.,]000)?", text) for text in texts):
-        raise _fault(table, min(grouped), column, "could be a decimal or thousands", "remove the separator")
+        raise cell_refusal(
+            table, min(grouped), column, "could be a decimal or thousands", "remove the separator"
+        )
     if grouped and sum(text.isdecimal() or not text for text in texts) + len(grouped) == len(texts):
         numbers = [float(re.sub("[.,]", "", text)) if text else None for text in texts]
     else:
@@ -179,7 +195,9 @@ def _counts(table: Table, column: str) -> list[int | None]:
     for at, number in enumerate(numbers):
         is_misread = at in grouped and number is not None and number < 1000
         if is_misread or (number is not None and not (number.is_integer() and 0 <= number <= _MAX_COUNT)):
-            raise _fault(table, at, column, "must be a count: a whole number from 0, without separators")
+            raise cell_refusal(
+                table, at, column, "must be a count: a whole number from 0, without separators"
+            )
     return [None if number is None else int(number) for number in numbers]
 
 
@@ -198,9 +216,9 @@ def _stated_rates(
                 numbers[at] = number = number / 100
             elif number and name in bare and in_percent:
                 reason = f"could be a share or a percentage, since {in_percent[0]} is in percent"
-                raise _fault(table, at, name, reason, "write the percent signs")
+                raise cell_refusal(table, at, name, reason, "write the percent signs")
             if not 0 <= number <= 1:
-                raise _fault(table, at, name, "must be from 0% to 100%")
+                raise cell_refusal(table, at, name, "must be from 0% to 100%")
     if "win_rate" in in_percent:
         _refuse_mixed_scales(table, columns["win_rate"])
     return columns
@@ -210,7 +228,7 @@ def _refuse_mixed_scales(table: Table, win_rates: Sequence[float | None]) -> Non
     for at, rate in enumerate(win_rates):
         if rate and rate <= 0.01:
             reason = "looks like a share, but other rows are in percent"
-            raise _fault(table, at, "win_rate", reason, "write the percent signs")
+            raise cell_refusal(table, at, "win_rate", reason, "write the percent signs")
 
 
 def _rates(
@@ -224,7 +242,7 @@ def _rates(
     rates = list(stated or [None] * len(wholes))
     for at, (count, whole) in enumerate(zip(_counts(table, part), wholes, strict=True)):
         if count is not None and whole is not None and count > whole:
-            raise _fault(table, at, part, f"is more than the row's {whole} {whole_name}")
+            raise cell_refusal(table, at, part, f"is more than the row's {whole} {whole_name}")
         if count is not None and whole:
             rates[at] = count / whole
     return rates
@@ -238,7 +256,7 @@ def _win_rates(
     rates = _rates(table, "wins", games, "games", stated.get("win_rate"))
     for at, rate in enumerate(rates):
         if rate is None and games[at]:
-            raise _fault(table, at, "wins" if "wins" in table.columns else "win_rate", "is required")
+            raise cell_refusal(table, at, "wins" if "wins" in table.columns else "win_rate", "is required")
     return [rate if count else None for rate, count in zip(rates, games, strict=True)]
 
 
@@ -247,6 +265,6 @@ def _refuse_repeats(table: Table, chosen: Sequence[int], keys: Iterable[object],
     for at, key in zip(chosen, keys, strict=True):
         if first.setdefault(key, at) != at:
             reason = f"repeats row {table.rows[first[key]].number}"
-            raise _fault(
+            raise cell_refusal(
                 table, at, column, reason, "keep one row, or tell them apart by a patch or role column"
             )

@@ -10,8 +10,7 @@ from ledger_events.analyses import Evidence
 from ledger_events.studies.plan import Statistic
 from ledger_projections import markdown
 from ledger_projections.analyses.fairness.scorecard import Dimension, Point, Scorecard
-from ledger_projections.analyses.language import terms
-from ledger_projections.analyses.meta.heroes import name_key
+from ledger_projections.analyses.language import name_key, terms
 from ledger_projections.analyses.rates import p_value
 from ledger_projections.analyses.report import counted_sources
 from ledger_projections.decisions.misjudgment import misjudgments

@@ -2,9 +2,10 @@
 
 import pytest
 
+from ledger.analysis.inputs import read_inputs
 from ledger.commands.analyses import RunRequest
 from ledger.errors import Refused
-from ledger.readers.analyses import load_input, read_inputs
+from ledger.readers.analyses import load_input
 from ledger.readers.source import Source
 
 TAKES = dict.fromkeys(["heroes", "before", "matchups", "builds", "evidence"], ())

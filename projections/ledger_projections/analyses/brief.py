@@ -7,17 +7,9 @@ from typing import Any
 
 from ledger_events.analyses import Audience, Claim, Evidence, InputDigest, KnowledgeAdded, Tier
 from ledger_events.base import Model, Text
+from ledger_projections.analyses import builtin
 from ledger_projections.analyses.draft import Contribution
 from ledger_projections.analyses.language import Voice
-
-_INPUT_NAMES = {
-    "heroes": ("the heroes' records", "thành tích của các tướng"),
-    "before": ("the earlier patch", "số liệu bản trước"),
-    "matchups": ("matchups", "số liệu đối đầu"),
-    "builds": ("builds", "lối lên đồ"),
-    "tournament": ("the tournament's description", "bản mô tả giải đấu"),
-    "evidence": ("your sources", "các nguồn của bạn"),
-}
 
 
 class EvidenceItem(Model):
@@ -42,8 +34,8 @@ class Input:
 
 
 @dataclass(frozen=True)
-class Holdings:
-    """What the ledger itself held for an analysis when the run began."""
+class LedgerData:
+    """What an analysis read from the ledger when the run began: the parameters in force, and its facts."""
 
     parameters: Any = None
     facts: Any = None
@@ -60,24 +52,29 @@ class Brief:
     inputs: Mapping[str, Input]
     missing: Sequence[str] = ()
     knowledge: Sequence[KnowledgeAdded] = ()
-    holdings: Holdings = field(default_factory=Holdings)
+    from_ledger: LedgerData = field(default_factory=LedgerData)
     earlier: Mapping[str, Contribution] = field(default_factory=dict)
 
     def value(self, name: str) -> Any:
         return self.inputs[name].value if name in self.inputs else None
 
     def input_name(self, name: str) -> str:
-        return self.say(*_INPUT_NAMES.get(name, (name, name)))
+        names = {"evidence": ("your sources", "các nguồn của bạn"), **builtin.input_names()}
+        return self.say(*names.get(name, (name, name)))
 
     def patch(self, name: str) -> str | None:
         return self.inputs[name].patch if name in self.inputs else None
 
     def figures(self) -> dict[str, Any]:
-        return {name: value for gift in self.earlier.values() for name, value in gift.figures.items()}
+        return {
+            name: value
+            for contribution in self.earlier.values()
+            for name, value in contribution.figures.items()
+        }
 
     def cite(self, *inputs: str) -> tuple[str, ...]:
         """The ids of the sources that these inputs came from."""
-        sources = (item for gift in self.earlier.values() for item in gift.sources)
+        sources = (item for contribution in self.earlier.values() for item in contribution.sources)
         return tuple(item.id for item in sources if set(item.inputs) & set(inputs))
 
     def claim(self, english: str, vietnamese: str, *inputs: str) -> Claim:

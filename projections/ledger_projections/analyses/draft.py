@@ -1,4 +1,4 @@
-"""What a step may give to the report, and the draft that these gifts add up to."""
+"""What a step may give to the report, and the draft that these contributions add up to."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -88,7 +88,7 @@ class Draft:
 
 
 def assemble(
-    gifts: Mapping[str, Contribution],
+    contributions: Mapping[str, Contribution],
     required: Mapping[str, str | None],
     blank: Mapping[str, Any],
     say: Voice,
@@ -102,10 +102,10 @@ def assemble(
     sections = {name: Section(id=name, title=title) for name, title in titles.items()}
     sources: dict[str, Evidence] = {}
     authors, limitations, figures, verdict = {}, [], dict(blank), None
-    for step, gift in gifts.items():
-        for section in gift.sections:
+    for step, contribution in contributions.items():
+        for section in contribution.sections:
             sections[section.id], authors[section.id] = section, step
-        for item in gift.sources:
+        for item in contribution.sources:
             if sources.setdefault(item.id, item) is item:
                 authors[item.id] = step
             elif sources[item.id].source != item.source:
@@ -115,9 +115,9 @@ def assemble(
                         f"Bước {step} dùng lại mã {item.id}; nguồn {item.source} đã bị bỏ qua.",
                     )
                 )
-        limitations += gift.limitations
-        figures |= gift.figures
-        verdict = gift.verdict or verdict
+        limitations += contribution.limitations
+        figures |= contribution.figures
+        verdict = contribution.verdict or verdict
     ordered = tuple(sections[name] for name in in_order(list(required), list(sections)) if name in sections)
     return Draft(
         say, ordered, tuple(sources.values()), tuple(limitations), figures, verdict, required, authors

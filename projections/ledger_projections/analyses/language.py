@@ -45,6 +45,12 @@ def terms(text: str) -> list[str]:
     return [word.removesuffix("s") if len(word) > 3 else word for word in words]
 
 
+def name_key(name: str) -> str:
+    """`Kai'Sa` and `kaisa` are one name."""
+    folded = unicodedata.normalize("NFKC", unicode14.masked(name)).casefold()
+    return "".join(filter(str.isalnum, folded)) or name
+
+
 @dataclass(frozen=True)
 class Voice:
     """`say(english, vietnamese)` picks one. Both stand side by side, so neither can be forgotten."""

@@ -23,7 +23,7 @@ def degradation(
     origins = {item.origin for item in sources}
     answered = any(result.command and result.status in ("success", "degraded") for result in results)
     from_knowledge = bool(origins & {"knowledge", "substitute"})
-    has_data = brief.inputs or brief.holdings.sources or "step" in origins
+    has_data = brief.inputs or brief.from_ledger.sources or "step" in origins
     if finished and not has_data and from_knowledge:
         return 2
     if finished and not ((has_data or answered) and statuses & {"success", "degraded"}):

@@ -1,4 +1,4 @@
-"""The statistics of win rates that both analyses use."""
+"""The statistics of win rates that analyses share."""
 
 from collections.abc import Sequence
 from math import erf, sqrt

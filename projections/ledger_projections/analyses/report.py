@@ -7,6 +7,7 @@ from ledger_events import unicode14
 from ledger_events.analyses import AnalysisCompleted, Claim, Evidence, Exhibit, GateResult, Section
 from ledger_events.base import Event
 from ledger_events.codec import utc_text
+from ledger_projections.analyses import builtin
 from ledger_projections.analyses.language import Voice
 from ledger_projections.lists import bullets
 from ledger_projections.markdown import block, inline, page, table
@@ -21,13 +22,8 @@ _DEGRADATIONS = {
     4: ("there was nothing usable to analyse", "không có dữ liệu nào dùng được"),
 }
 _IN_VIETNAMESE = {
-    "Strong Meta Plan": "Kế hoạch meta vững",
-    "Conditional (meta shifting)": "Có điều kiện, meta đang thay đổi",
     "Insufficient Data": "Không đủ dữ liệu",
     "Inconclusive": "Chưa thể kết luận",
-    "Fair": "Công bằng",
-    "Fair with conditions": "Công bằng có điều kiện",
-    "Unfair": "Không công bằng",
     "Strong": "mạnh",
     "Moderate": "vừa",
     "Weak": "yếu",
@@ -65,9 +61,7 @@ def as_json(event: Event[AnalysisCompleted]) -> dict[str, Any]:
         "tier_counts": _tier_counts(run),
         "coverage": run.coverage,
     }
-    if run.analysis == "fairness":
-        report["timestamp"], report["quality_gates"] = report["generated_at"], report["gates"]
-        report["disclosure"] = report["limitations"]
+    report |= {alias: report[name] for alias, name in builtin.json_aliases(run.analysis).items()}
     return report | {name: value for name, value in run.figures.items() if name not in report}
 
 
@@ -89,7 +83,7 @@ def as_markdown(event: Event[AnalysisCompleted]) -> str:
 
 
 def _word(english: str, say: Voice) -> str:
-    return say(english, _IN_VIETNAMESE.get(english, english))
+    return say(english, (builtin.verdicts_in_vietnamese() | _IN_VIETNAMESE).get(english, english))
 
 
 def _banner(level: int, say: Voice) -> str | None:

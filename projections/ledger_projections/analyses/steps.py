@@ -46,7 +46,10 @@ def requirements(
 def evidence(brief: Brief) -> Contribution:
     """Numbers the sources: the files handed over, what the ledger holds, and what the caller found."""
     items: Sequence[EvidenceItem] = brief.value("evidence") or ()
-    unnumbered = [*_files(brief, {name for item in items for name in item.inputs}), *brief.holdings.sources]
+    unnumbered = [
+        *_files(brief, {name for item in items for name in item.inputs}),
+        *brief.from_ledger.sources,
+    ]
     findings = []
     for item in items:
         patches = brief.say.listed(dict.fromkeys(filter(None, map(brief.patch, item.inputs))))
@@ -168,9 +171,8 @@ def advice(
     return Contribution(sections=sections, figures=figures, verdict=verdict, limitations=tuple(limitations))
 
 
-def unavailable(brief: Brief, section_id: str, title: str, missing: str) -> Section:
-    """The section of an input that was not given."""
+def unavailable(brief: Brief, section_id: str, title: str, missing: str, option: str) -> Section:
+    """The section of an input that was not given. `option` is how to give it."""
     name = brief.input_name(missing)
-    option = "--before / --before-patch" if missing == "before" else f"--{missing}"
     reason = brief.say(f"give {name} with {option}.", f"hãy cung cấp {name} bằng {option}.")
     return Section(id=section_id, title=title, unavailable=reason)

@@ -52,7 +52,7 @@ class _Findings(Model):
 
 
 def advice(brief: Brief) -> Contribution:
-    found, rules = _Findings.model_validate(brief.figures()), brief.holdings.parameters
+    found, rules = _Findings.model_validate(brief.figures()), brief.from_ledger.parameters
     card, raised = found.scorecard, [signal for signal in found.signals if signal.status == "look"]
     verdict = _verdict(card, raised, rules)
     return steps.advice(
@@ -87,7 +87,7 @@ def _verdict(card: Scorecard, raised: Sequence[Signal], rules: FairnessParameter
 
 
 def _score_in_words(brief: Brief, card: Scorecard) -> Iterator[Claim]:
-    say, rules = brief.say, brief.holdings.parameters
+    say, rules = brief.say, brief.from_ledger.parameters
     share, least = say.percent(card.stated_share), say.percent(rules.min_stated_share)
     if "tournament" not in brief.inputs:
         yield brief.claim(

@@ -19,7 +19,7 @@ def _tournament(brief: Brief) -> Tournament:
 
 
 def requirements(brief: Brief) -> Contribution:
-    say, days = brief.say, [item.date for item in brief.holdings.sources if item.date]
+    say, days = brief.say, [item.date for item in brief.from_ledger.sources if item.date]
     timeframe = say(f"all games up to {max(days)}", f"mọi trận đến ngày {max(days)}") if days else None
     assumption = say(
         "The games in this ledger are this tournament's, and whoever ruled used the name that they play "
@@ -42,21 +42,21 @@ def knowledge(brief: Brief) -> Contribution:
 
 
 def core(brief: Brief) -> Contribution:
-    card = score(_tournament(brief), brief.holdings.parameters, brief.say)
-    signals: Sequence[Signal] = brief.holdings.facts
+    card = score(_tournament(brief), brief.from_ledger.parameters, brief.say)
+    signals: Sequence[Signal] = brief.from_ledger.facts
     figures: dict[str, Any] = {
         "scorecard": card.model_dump(mode="json"),
         "signals": [signal.model_dump(mode="json") for signal in signals],
-        "parameters": brief.holdings.parameters.model_dump(mode="json"),
+        "parameters": brief.from_ledger.parameters.model_dump(mode="json"),
     }
     return Contribution(sections=(_scorecard(brief, card), _signals(brief, signals)), figures=figures)
 
 
 def _scorecard(brief: Brief, card: Scorecard) -> Section:
-    say, cited, rules = brief.say, brief.cite("tournament"), brief.holdings.parameters
+    say, cited, rules = brief.say, brief.cite("tournament"), brief.from_ledger.parameters
     title = say("Scorecard", "Bảng điểm")
     if "tournament" not in brief.inputs:
-        return steps.unavailable(brief, "scorecard", title, "tournament")
+        return steps.unavailable(brief, "scorecard", title, "tournament", "--tournament")
     totals = tuple(
         (
             each.label,
@@ -149,7 +149,7 @@ def _signals(brief: Brief, signals: Sequence[Signal]) -> Section:
         "Signal|Count|Rate|Plausible range|Benchmark|Reading",
         "Tín hiệu|Số trận|Tỉ lệ|Khoảng tin cậy|Mốc|Đánh giá",
     )
-    level = f"{100 * brief.holdings.parameters.confidence:g}%"
+    level = f"{100 * brief.from_ledger.parameters.confidence:g}%"
     note = say(
         f"Ranges are {level} Wilson intervals, widened for factions since several are tested. A signal is "
         "worth a look when all of its range is above the benchmark, or for a side or faction, below it. "

@@ -8,7 +8,7 @@ from typing import Literal
 from ledger_events.analyses import Evidence
 from ledger_events.analysis_parameters import FairnessParameters
 from ledger_events.base import Model
-from ledger_projections.analyses.brief import Holdings
+from ledger_projections.analyses.brief import LedgerData
 from ledger_projections.analyses.language import Voice
 from ledger_projections.analyses.rates import Figure, Interval, interval
 from ledger_projections.matches.ladder import Duel
@@ -34,12 +34,12 @@ class Signal(Model):
     matches: tuple[str, ...] = ()
 
 
-def holdings(state: State, say: Voice) -> Holdings:
+def read_ledger(state: State, say: Voice) -> LedgerData:
     played = state.derive(league)
     rules = played.parameters.fairness
     if not (played.duels or played.ruling_on):
-        return Holdings(rules, ())
-    return Holdings(rules, tuple(_signals(played, rules)), tuple(_sources(played, say)))
+        return LedgerData(rules, ())
+    return LedgerData(rules, tuple(_signals(played, rules)), tuple(_sources(played, say)))
 
 
 def _signals(played: League, rules: FairnessParameters) -> Iterator[Signal]:

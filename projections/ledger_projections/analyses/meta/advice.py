@@ -13,8 +13,8 @@ from ledger_projections.analyses.meta import plan
 from ledger_projections.analyses.meta.findings import CONTESTED, TOP, Findings
 from ledger_projections.analyses.meta.heroes import PatchDelta
 from ledger_projections.analyses.meta.scenarios import scenarios
+from ledger_projections.analyses.meta.wording import CONDITIONAL, STRONG
 
-STRONG, CONDITIONAL = "Strong Meta Plan", "Conditional (meta shifting)"
 _PATCH_IN_QUERY = re.compile(r"\b(?:patch|version|on|b[aả]n) (\d+\.\d+[a-z]?)\b(?!%|\.\d)", re.IGNORECASE)
 _TIER_WORDS = {
     "S": ("is in tier S, clearly winning", "ở bậc S, thắng rõ rệt"),
@@ -73,7 +73,7 @@ def _shift_in_words(delta: PatchDelta, say: Voice) -> str:
 
 
 def _verdict(brief: Brief, found: Findings) -> tuple[str, list[Claim]]:
-    say, rules = brief.say, brief.holdings.parameters
+    say, rules = brief.say, brief.from_ledger.parameters
     if (count := len(found.rated)) < rules.min_rated_heroes:
         reason = brief.claim(
             f"A plan needs {rules.min_rated_heroes} heroes with {rules.min_games} games each, and the data "
@@ -161,7 +161,7 @@ def _patch_doubts(brief: Brief, found: Findings) -> Iterator[str]:
 def _limits(brief: Brief, found: Findings) -> Iterator[str]:
     say = brief.say
     if thin := len(found.in_tier("?")):
-        total, least = len(found.hero_stats), brief.holdings.parameters.min_games
+        total, least = len(found.hero_stats), brief.from_ledger.parameters.min_games
         yield say(
             f"A tier takes {least} games, which leaves {thin} of the {total} heroes without one.",
             f"{thin} trong {total} tướng có dưới {least} trận, chưa đủ để xếp bậc.",

@@ -51,11 +51,12 @@ def core(brief: Brief) -> Contribution:
     sections = []
     for name, title, needs, fill in parts:
         missing = [need for need in needs if need not in brief.inputs]
-        blank = Section(id=name, title=title)
-        sections.append(
-            steps.unavailable(brief, name, title, missing[0]) if missing else fill(blank, brief, found)
-        )
-    formulas = stated_formulas(brief.holdings.parameters, say, with_builds=bool(found.build_rankings))
+        if missing:
+            option = "--before / --before-patch" if missing[0] == "before" else f"--{missing[0]}"
+            sections.append(steps.unavailable(brief, name, title, missing[0], option))
+        else:
+            sections.append(fill(Section(id=name, title=title), brief, found))
+    formulas = stated_formulas(brief.from_ledger.parameters, say, with_builds=bool(found.build_rankings))
     sections.append(Section(id="method", title=say("Method", "Phương pháp"), notes=tuple(formulas.values())))
     figures = found.model_dump(mode="json") | {"formulas": formulas}
     return Contribution(sections=tuple(sections), figures=figures)
@@ -78,7 +79,7 @@ def _filled(section: Section, table: Exhibit, *notes: str | None) -> Section:
 
 
 def _tiers(section: Section, brief: Brief, found: Findings) -> Section:
-    say, rules = brief.say, brief.holdings.parameters
+    say, rules = brief.say, brief.from_ledger.parameters
     shown = {stat.key for stat in (*_for_audience(found.rated, brief), *found.contested[:CONTESTED])}
     shown |= {
         stat.key for stat in (*_for_audience(found.in_tier("C")[::-1], brief), *found.named_in(brief.query))
@@ -120,7 +121,7 @@ def _hero_row(stat: HeroStat, say: Voice) -> tuple[str | None, ...]:
 
 
 def _counters(section: Section, brief: Brief, found: Findings) -> Section:
-    say, least = brief.say, brief.holdings.parameters.min_matchup_games
+    say, least = brief.say, brief.from_ledger.parameters.min_matchup_games
     watched = dict.fromkeys([*found.named_in(brief.query), *found.rated[:TOP], *found.contested[:BANS]])
     readings = {
         True: say("beyond chance", "vượt mức ngẫu nhiên"),
@@ -150,7 +151,7 @@ def is_suspicious(delta: PatchDelta, rules: MetaParameters) -> bool:
 
 
 def _changes(section: Section, brief: Brief, found: Findings) -> Section:
-    say, rules = brief.say, brief.holdings.parameters
+    say, rules = brief.say, brief.from_ledger.parameters
     words = {
         "buff": say("buff", "mạnh lên"),
         "nerf": say("nerf", "yếu đi"),

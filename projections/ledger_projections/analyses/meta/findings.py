@@ -8,9 +8,10 @@ from ledger_events import unicode14
 from ledger_events.analysis_parameters import MetaParameters
 from ledger_events.base import Model
 from ledger_projections.analyses.brief import Brief
+from ledger_projections.analyses.language import name_key
 from ledger_projections.analyses.meta import heroes
 from ledger_projections.analyses.meta.builds import BuildRanking, build_rankings
-from ledger_projections.analyses.meta.heroes import Counter, HeroStat, PatchDelta, name_key
+from ledger_projections.analyses.meta.heroes import Counter, HeroStat, PatchDelta
 
 TOP, CONTESTED, BANS = 5, 10, 3
 
@@ -62,7 +63,7 @@ class Findings(Model):
 
 
 def compute(brief: Brief) -> Findings:
-    rules: MetaParameters = brief.holdings.parameters
+    rules: MetaParameters = brief.from_ledger.parameters
     now, before, matchups, builds = (
         brief.value(name) or () for name in ("heroes", "before", "matchups", "builds")
     )

@@ -1,15 +1,14 @@
 """Tiers, counters and changes between patches, from counts of games."""
 
-import unicodedata
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import Annotated, Literal
 
 from pydantic import Field
 
-from ledger_events import unicode14
 from ledger_events.analysis_parameters import MetaParameters
 from ledger_events.base import Model, Text
+from ledger_projections.analyses.language import name_key
 from ledger_projections.analyses.rates import (
     Figure,
     Interval,
@@ -22,12 +21,6 @@ from ledger_projections.analyses.rates import (
 HeroTier = Literal["S", "A", "B", "C", "?"]
 _TIERS = "SABC?"
 Rate = Annotated[Figure, Field(ge=0, le=1)]
-
-
-def name_key(name: str) -> str:
-    """`Kai'Sa` and `kaisa` are one hero."""
-    folded = unicodedata.normalize("NFKC", unicode14.masked(name)).casefold()
-    return "".join(filter(str.isalnum, folded)) or name
 
 
 class Hero(Model):

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 
 from ledger_events.analyses import Claim
 from ledger_projections.analyses.brief import Brief
-from ledger_projections.analyses.language import Voice
+from ledger_projections.analyses.language import Voice, name_key
 from ledger_projections.analyses.meta.core import is_suspicious
 from ledger_projections.analyses.meta.findings import BANS, CONTESTED, TOP, Findings
-from ledger_projections.analyses.meta.heroes import HeroStat, name_key
+from ledger_projections.analyses.meta.heroes import HeroStat
 from ledger_projections.analyses.meta.scenarios import expected_rate
 
 _DRAFTING = {
@@ -89,7 +89,7 @@ def best_build(brief: Brief, found: Findings) -> Iterator[Claim]:
 
 
 def risks(brief: Brief, found: Findings) -> Iterator[tuple[Claim, str]]:
-    say, rules = brief.say, brief.holdings.parameters
+    say, rules = brief.say, brief.from_ledger.parameters
     unproven = (
         f"{say.percent(expected_rate(s, rules))} {say('for', 'với')} {s.label}"
         for s in found.picks

@@ -28,7 +28,7 @@ def _true_rate(top: Sequence[HeroStat], rules: MetaParameters) -> NormalDist:
 
 
 def scenarios(brief: Brief, top: Sequence[HeroStat]) -> list[tuple[Claim, dict[str, Any]]]:
-    say, rules = brief.say, brief.holdings.parameters
+    say, rules = brief.say, brief.from_ledger.parameters
     belief, clear = _true_rate(top, rules), say.percent(rules.clear_edge_rate)
     none, small = (normal_cdf(rate, belief.mean, belief.stdev) for rate in (0.5, rules.clear_edge_rate))
     names = say.listed(stat.label for stat in top)
