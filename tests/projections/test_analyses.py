@@ -13,6 +13,7 @@ from ledger_projections.analyses.knowledge import search
 from ledger_projections.analyses.language import Voice
 from ledger_projections.analyses.meta.builds import Build, build_rankings
 from ledger_projections.analyses.meta.heroes import Hero, Matchup, hero_stats, pairings, patch_deltas
+from ledger_projections.analyses.rates import beyond_chance
 
 RULES = MetaParameters()
 
@@ -56,6 +57,20 @@ def test_what_is_a_buff_alone_can_be_luck_among_twenty():
     before, now = [hero(500, 1000)], [hero(550, 1000)]
     assert patch_deltas(before, now, RULES)[0].direction == "buff"
     assert patch_deltas(before + others, now + others, RULES)[0].direction == "neutral"
+
+
+@pytest.mark.parametrize(
+    ("p_values", "expected"),
+    [
+        # Holm's limits for three tests are 0.05 / 3, 0.05 / 2 and 0.05. Bonferroni's are all 0.05 / 3.
+        ([0.04, 0.01, 0.02], [True, True, True]),
+        ([0.04, 0.01, 0.03], [False, True, False]),
+        ([0.02, 0.02, 0.02], [False, False, False]),
+        ([0.04, None, 0.02], [True, False, True]),
+    ],
+)
+def test_each_finding_eases_the_limit_for_the_next_until_one_fails(p_values, expected):
+    assert beyond_chance(p_values, 0.95) == expected
 
 
 def test_a_matchup_counts_once_whether_listed_one_way_or_both():
