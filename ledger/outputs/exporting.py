@@ -56,30 +56,31 @@ class Export:
         return tables_of(state, history, commit, [self._only] if self._only else list(TABLES))
 
     def write(self, tables: Sequence[Table]) -> None:
-        if self.format == "sqlite":
-            _write_database(self.path, tables)
-            return
         encode = _as_csv if self.format == "csv" else _as_jsonl
-        if not self._one_file:
+        if self.format != "sqlite" and not self._one_file:
             files = {f"{table.name}.{self.format}": encode(table) for table in tables}
             replace_files(self.path, files, f"{self.format} export")
-        elif self._is_free_or_ours(tables[0]):
+        elif not self._is_free_or_ours(tables[0]):
+            raise in_the_way(self.path, kind=f"export of {tables[0].name}" if self._one_file else "export")
+        elif self._one_file:
             write_whole(self.path, encode(tables[0]))
         else:
-            raise in_the_way(self.path, kind=f"export of {tables[0].name}")
+            _write_database(self.path, tables)
 
     def _is_free_or_ours(self, table: Table) -> bool:
-        """A single file has no listing beside it, so it is known by its columns."""
-        if not self.path.exists():
-            return True
+        """A single file has no listing beside it, so it is known by its header. An empty one is free."""
         if not self.path.is_file():
-            return False
+            return not self.path.exists()
         with open(self.path, "rb") as file:
-            first = file.readline()
+            header = file.read(72) if self.format == "sqlite" else file.readline()
+        if not header:
+            return True
+        if self.format == "sqlite":
+            return header.startswith(b"SQLite format 3\0") and header[68:] == _APPLICATION_ID
         if self.format == "csv":
-            return first in (b"", _as_csv(Table(table.name, table.columns, [])))
+            return header == _as_csv(Table(table.name, table.columns, []))
         try:
-            return not first or list(json.loads(first)) == list(table.columns)
+            return list(json.loads(header)) == list(table.columns)
         except (ValueError, TypeError):
             return False
 
@@ -114,8 +115,6 @@ def _as_csv(table: Table) -> bytes:
 
 def _write_database(path: Path, tables: Sequence[Table]) -> None:
     """One transaction replaces our tables. Those that a user added to the file stay."""
-    if path.exists() and not _is_our_database(path):
-        raise in_the_way(path, kind="export")
     path.parent.mkdir(parents=True, exist_ok=True)
     try:
         with closing(sqlite3.connect(path, isolation_level=None)) as database:
@@ -131,11 +130,3 @@ def _write_database(path: Path, tables: Sequence[Table]) -> None:
             database.execute("COMMIT")
     except sqlite3.Error as error:
         raise Unusable("io_error", Problem(str(error), file=str(path))) from None
-
-
-def _is_our_database(path: Path) -> bool:
-    if not path.is_file():
-        return False
-    with open(path, "rb") as file:
-        header = file.read(72)
-    return not header or (header.startswith(b"SQLite format 3\0") and header[68:] == _APPLICATION_ID)
