@@ -1,23 +1,62 @@
 PYTHON ?= python3
 BIN := .venv/bin
+# Unlike --constraint, these also pin the build backend. Newer pips read the second one for that.
+PINNED := PIP_CONSTRAINT=constraints.txt PIP_BUILD_CONSTRAINT=constraints.txt
 
 .PHONY: install test lint gits-test demo generated release-test pythons-test bench torture browser-test
+.PHONY: newest-test lowest-test constraints
 
 install: .venv/installed
 
-.venv/installed: pyproject.toml
+.venv/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --editable '.[dev]'
+	$(PINNED) $(BIN)/pip install --quiet --editable '.[dev]'
 	touch $@
 
+define lint_with
+$(1)/ruff check .
+$(1)/ruff format --check .
+$(1)/mypy
+$(1)/lint-imports
+endef
+
 lint: install
-	$(BIN)/ruff check .
-	$(BIN)/ruff format --check .
-	$(BIN)/mypy
-	$(BIN)/lint-imports
+	$(call lint_with,$(BIN))
 
 test: lint
 	$(BIN)/pytest --numprocesses auto
+
+# pip can neither choose the lowest versions, nor resolve for other Pythons and systems.
+UV := build/uv/bin/uv
+$(UV): constraints.txt
+	$(PYTHON) -m venv build/uv
+	$(PINNED) build/uv/bin/pip install --quiet uv
+	touch $@
+
+# TESTS is what pytest is given, as in `make lowest-test TESTS=tests/readers`.
+TESTS ?= --numprocesses auto
+
+# A new environment in the folder $(1), without the pins. $(2) says which versions uv takes.
+define install_unpinned
+$(PYTHON) -m venv --clear $(1)
+$(UV) pip install --python $(1) --upgrade --resolution $(2) --editable '.[dev]'
+endef
+
+newest-test: $(UV)
+	$(call install_unpinned,build/newest,highest)
+	$(call lint_with,build/newest/bin)
+	build/newest/bin/pytest $(TESTS)
+
+# No lint: old releases have other type annotations, which says nothing about whether they work.
+lowest-test: $(UV)
+	$(call install_unpinned,build/lowest,lowest-direct)
+	build/lowest/bin/pytest $(TESTS)
+
+# UPGRADE= keeps every pin that pyproject.toml still allows.
+UPGRADE ?= --upgrade
+constraints: $(UV)
+	$(UV) pip compile --quiet pyproject.toml --all-extras --group install --universal --python-version 3.11 \
+		--no-header --no-annotate $(UPGRADE) --output-file constraints.txt
 
 # GITS lists the folders of the gits to use. The first default is this machine's.
 NEWEST_GIT := build/newest-git
@@ -48,7 +87,7 @@ pythons-test: install
 
 # ONLY names some of the measures, as in `make bench ONLY="warm replay"`.
 bench: install
-	$(BIN)/pip install --quiet --editable '.[bench]'
+	$(PINNED) $(BIN)/pip install --quiet --editable '.[bench]'
 	$(BIN)/python -m compileall -q ledger events projections hooks
 	$(BIN)/python -m benchmarks $(ONLY)
 
@@ -62,7 +101,7 @@ torture: install
 CHROMIUM ?= chromium
 AS_ROOT = $(if $(filter 0,$(shell id -u)),,sudo)
 browser-test: install
-	$(BIN)/pip install --quiet --editable '.[browser]'
+	$(PINNED) $(BIN)/pip install --quiet --editable '.[browser]'
 	@command -v '$(CHROMIUM)' >/dev/null \
 		|| { command -v apt-get && $(AS_ROOT) apt-get update && $(AS_ROOT) apt-get install --yes chromium; } \
 		|| { echo 'Install Chromium, or name a browser: make browser-test CHROMIUM=google-chrome' >&2; exit 1; }

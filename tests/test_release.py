@@ -6,6 +6,7 @@ import zipfile
 
 import pytest
 
+from tests.portability.installing import pip_install
 from tests.support import PROJECT, Folder, run
 
 
@@ -26,17 +27,7 @@ def last_commit(_folder):
 def test_an_installed_package_runs_the_demo_and_its_hooks(source, tmp_path, real_environment):
     scripts = tmp_path / "venv/bin"
     run(sys.executable, "-m", "venv", "--without-pip", scripts.parent, cwd=tmp_path)
-    install = ("install", "--quiet", "--no-compile", source(tmp_path))
-    run(
-        sys.executable,
-        "-m",
-        "pip",
-        "--python",
-        scripts / "python",
-        *install,
-        cwd=tmp_path,
-        env=real_environment,
-    )
+    pip_install(scripts / "python", source(tmp_path), env=real_environment)
 
     run(scripts / "ledger", "demo", "demo", cwd=tmp_path)
     demo = Folder(tmp_path / "demo")

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.portability.installing import pip_install
 from tests.portability.samples import TEXTS, differing, outputs
 from tests.support import BIN, PROJECT, Folder, run
 
@@ -45,10 +46,7 @@ for start in range(0, 0x34000, 0x1000):
 def scripts(python, tmp_path_factory, real_environment):
     venv = tmp_path_factory.mktemp("venv")
     run(python, "-m", "venv", "--without-pip", venv, cwd=venv)
-    install = ("install", "--quiet", "--no-compile", PROJECT, "pytest", "hypothesis")
-    run(
-        sys.executable, "-m", "pip", "--python", venv / "bin/python", *install, cwd=venv, env=real_environment
-    )
+    pip_install(venv / "bin/python", PROJECT, "pytest", "hypothesis", env=real_environment)
     return venv / "bin"
 
 
