@@ -6,12 +6,18 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from ledger.api.public import *  # noqa: F403
 else:
-    # The hooks and the command line import this package too, and need few of its names.
-    _CHEAP = {"Ledger": "api.book", **dict.fromkeys(["LedgerError", "Refused", "Unusable", "Busy"], "errors")}
+    # The hooks, the command line and users' own subjects import this package too, and need few of its names.
+    _CHEAP = {
+        "Ledger": "ledger.api.book",
+        **dict.fromkeys(["LedgerError", "Refused", "Unusable", "Busy", "Problem"], "ledger.errors"),
+        **dict.fromkeys(["Event", "Payload"], "ledger_events.base"),
+        "Subject": "ledger_events.subject",
+        "SubjectState": "ledger_projections.plain.state",
+    }
 
     def __getattr__(name: str) -> Any:
         if name in ("__all__", "as_json") or name[0].isupper():
-            return getattr(import_module(f"ledger.{_CHEAP.get(name, 'api.public')}"), name)
+            return getattr(import_module(_CHEAP.get(name, "ledger.api.public")), name)
         raise AttributeError(f"module 'ledger' has no attribute {name!r}")
 
     def __dir__() -> list[str]:

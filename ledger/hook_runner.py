@@ -16,7 +16,9 @@ from ledger.store import log
 from ledger.store.finding import ledgers_in, locate
 from ledger.store.guard import Breach, judge
 from ledger.store.place import Place
+from ledger.store.placement import placement_in
 from ledger.store.reverts import declare_in_message
+from ledger_events.catalog import why_missing
 
 REFUSED = 3
 _MAX_BREACHES_SHOWN = 10
@@ -82,6 +84,8 @@ def _receive(place: Place, old: str, new: str) -> int:
         _say(f"git-ledger refuses to delete the ledger's branch {place.branch}.", override)
         return REFUSED
     if not (breaches := judge(place, old if old.strip("0") else None, new)):
+        for name in filter(why_missing, placement_in(place.rules(new)).subjects):
+            _say(f"git-ledger: this remote lacks the subject {name}, and keeps its events unread")
         return 0
     return _refuse(place, breaches, "Run `ledger restore` and `ledger sync` in place of this push.", override)
 

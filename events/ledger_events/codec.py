@@ -1,5 +1,6 @@
 """An event's stored form: its path under `events/`, and its bytes."""
 
+from copy import deepcopy
 from dataclasses import asdict
 from datetime import UTC, datetime
 from functools import cache
@@ -9,8 +10,9 @@ from pydantic import AwareDatetime, ConfigDict, TypeAdapter, ValidationError, wi
 from pydantic_core import from_json, to_json
 from typing_extensions import TypedDict
 
-from ledger_events.base import AnyEvent, Code, Event, EventId
-from ledger_events.catalog import payload_class
+from ledger_events.base import AnyEvent, Code, Event, EventId, Payload
+from ledger_events.catalog import is_own, payload_class, subject_of, why_missing
+from ledger_events.unread import unread_class
 
 FORMAT = 2
 """The latest version of the layout as a whole. `ledger.yaml` states a ledger's own."""
@@ -122,17 +124,11 @@ def decode(path: str, content: bytes) -> AnyEvent:
     event_id, event_type, version, data = stored["id"], stored["type"], stored["version"], stored["data"]
     if path != f"{folder_of(event_id)}/{event_id}-{event_type}.json":
         raise InvalidEvent(f"its path does not match its id {event_id} and type {event_type!r}")
-    _refuse_newer(event_type, version)
-    model = payload_class(event_type)
-    assert model is not None
-    for older in range(version, model.VERSION):
-        if older not in model.UPCASTERS:
-            raise InvalidEvent(f"{event_type} never had a version {older}")
-        data = model.UPCASTERS[older](data)
-    try:
-        payload = model.model_validate(data)
-    except ValidationError as error:
-        raise InvalidEvent(f"data.{_first_fault(error)}") from None
+    subject = subject_of(event_type) or ""
+    is_users = is_own(subject)
+    payload = (
+        _own_payload(subject, event_type, version, data) if is_users else _payload(event_type, version, data)
+    )
     optional = stored.get
     return Event(
         event_id,
@@ -144,6 +140,37 @@ def decode(path: str, content: bytes) -> AnyEvent:
         optional("request"),
         Code(**stored["code"]) if "code" in stored else None,
     )
+
+
+def _payload(event_type: str, version: int, data: dict[str, Any]) -> Payload:
+    _refuse_newer(event_type, version)
+    model = payload_class(event_type)
+    assert model is not None
+    for older in range(version, model.VERSION):
+        if older not in model.UPCASTERS:
+            raise InvalidEvent(f"{event_type} never had a version {older}")
+        data = model.UPCASTERS[older](data)
+    try:
+        return model.model_validate(data)
+    except ValidationError as error:
+        raise InvalidEvent(f"data.{_first_fault(error)}") from None
+
+
+def _own_payload(subject: str, event_type: str, version: int, data: dict[str, Any]) -> Payload:
+    """Never invalid: a hub without the package accepts any data, and no clone may be stopped by that."""
+    reason = why_missing(subject)
+    if reason is None:
+        try:
+            payload = _payload(event_type, version, deepcopy(data))
+            # The log and the history call these on every event, and may not fail.
+            " ".join([payload.summary(), *payload.refs(), *payload.depends_on()])
+            payload.serial()
+            return payload
+        except NewerEvent:
+            reason = f"the installed package does not know version {version} of {event_type}; upgrade it"
+        except Exception as error:
+            reason = f"the installed package rejects it: {error}"
+    return unread_class(event_type, version)(stored=data, reason=reason)
 
 
 def _refuse_newer(event_type: str, version: int) -> None:
@@ -162,7 +189,8 @@ def _refuse_newer_envelope(content: bytes) -> None:
         return
     match plain:
         case {"id": str(), "type": str(event_type), "version": int(version)}:
-            _refuse_newer(event_type, version)
+            if not is_own(subject_of(event_type) or ""):
+                _refuse_newer(event_type, version)
 
 
 def _first_fault(error: ValidationError) -> str:

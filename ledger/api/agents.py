@@ -43,7 +43,7 @@ class Agents(Namespace):
         """The JSON Schema of an input or an event type, in this ledger's vocabulary; or all, by name."""
         from ledger.commands.schemas import schemas
 
-        return schemas(name, self.vocabulary(at=at))
+        return schemas(name, self._engine.read(lambda snapshot: snapshot.rules, at))
 
     def skill(self, *, at: str | None = None) -> str:
         """A `SKILL.md` that teaches an agent this ledger's vocabulary."""

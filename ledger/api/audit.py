@@ -11,10 +11,10 @@ from ledger.operations import logs, showing
 from ledger.operations.logs import FeedEntry, Log, LogFilters
 from ledger.store import events
 from ledger_projections import differences
+from ledger_projections.projection import Change
 from ledger_projections.recipes import INCOMPLETE
 from ledger_projections.state import State
 from ledger_projections.stories import Shown
-from ledger_projections.subject import Change
 
 POLL_SECONDS = 0.1
 

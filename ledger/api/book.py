@@ -17,6 +17,8 @@ from ledger_events.base import AnyEvent
 
 # Each part is imported when it is first used, so that a command loads only what it needs.
 if TYPE_CHECKING:
+    from pydantic import BaseModel
+
     from ledger.api.agents import Agents
     from ledger.api.analyses import Analyses
     from ledger.api.audit import Audit
@@ -28,6 +30,7 @@ if TYPE_CHECKING:
     from ledger.api.studies import Studies
     from ledger.commands.decisions.deciders import DecisionReceipt
     from ledger.commands.decisions.submission import SubmissionReceipt
+    from ledger.commands.plain import SubjectReceipt
     from ledger.commands.undo import UndoReceipt
     from ledger.handler.sharing import Synced
     from ledger.operations.rebuilding import Rebuilt
@@ -165,6 +168,18 @@ class Ledger:
             if place.cut_off():
                 self._engine.notify(f"warning: {INCOMPLETE}")
         return self._engine.write(undo(named, reason), **options)
+
+    def run(
+        self,
+        subject: str,
+        command: str,
+        fields: Mapping[str, Any] | BaseModel,
+        **options: Unpack[WriteOptions],
+    ) -> SubjectReceipt:
+        """Run a command of a subject that an installed package offers, and that `ledger.yaml` lists."""
+        from ledger.commands.plain import command_of
+
+        return self._engine.write(command_of(subject, command, fields), **options)
 
     def events(self, *, at: str | None = None) -> Iterator[AnyEvent]:
         """The events that stand, in order. Fold them to make a projection of your own."""

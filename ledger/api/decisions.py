@@ -5,8 +5,9 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import date
-from itertools import islice
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import TYPE_CHECKING, Annotated, Any, Unpack
+
+from pydantic import Field
 
 from ledger.api.namespace import Namespace, WriteOptions
 from ledger.cache.snapshot import Snapshot
@@ -20,11 +21,13 @@ from ledger.commands.decisions.requests import (
 )
 from ledger.commands.decisions.submission import Item, SubmissionReceipt
 from ledger.errors import Problem, Refused, did_you_mean, invalid
+from ledger.filters import Flag
+from ledger.paging import first_page, last_seen
 from ledger.progress import tracked, working
 from ledger.validation import validate
 from ledger_events.decisions import EntryFlagged
 from ledger_projections.decisions import records, scoreboard
-from ledger_projections.decisions.records import Decision, DecisionList, Due
+from ledger_projections.decisions.records import Decision, Due, FoundDecisions
 from ledger_projections.decisions.scoreboard import Scoreboard
 
 if TYPE_CHECKING:
@@ -129,7 +132,7 @@ class Decisions(Namespace):
 
     def _committed_views(self, imported: str) -> list[str]:
         """When the log is the project's own committed one, the views take its place and its siblings'."""
-        from ledger_projections.decisions.subject import LOG, REVIEW, SCOREBOARD
+        from ledger_events.subjects.decisions import LOG, REVIEW, SCOREBOARD
 
         folder = self._engine.folder
         if folder is None or os.path.realpath(imported) != os.path.realpath(folder / "tracker" / LOG):
@@ -169,23 +172,25 @@ class Decisions(Namespace):
 
     def search(
         self,
-        text: str | None = None,
+        text: Annotated[str | None, Field(description="In its id, reasons or lesson, in any case.")] = None,
         *,
-        agent: str | None = None,
-        decision_type: str | None = None,
-        since: date | None = None,
-        until: date | None = None,
-        open: bool | None = None,
+        agent: Annotated[str | None, Field(description="Only this agent's.")] = None,
+        decision_type: Annotated[str | None, Flag("--type"), Field(description="Only of this type.")] = None,
+        since: Annotated[date | None, Field(description="Made on or after this day.")] = None,
+        until: Annotated[date | None, Field(description="Made on or before this day.")] = None,
+        open: Annotated[
+            bool | None, Flag("--open/--verified"), Field(description="Whether it still lacks an outcome.")
+        ] = None,
+        before: Annotated[str | None, Flag(None), Field(description="Arrived before this event id.")] = None,
         limit: int | None = None,
-        before: str | None = None,
+        cursor: str | None = None,
         at: str | None = None,
-    ) -> DecisionList:
-        """The decisions that pass every filter given, in order of arrival. Both dates are included.
+    ) -> FoundDecisions:
+        """The decisions that pass every filter given, in order of arrival.
 
-        `limit` keeps the newest that many; `before`, an event id, gives the ones that arrived earlier.
+        `limit` keeps the newest that many, and the reply's `next_cursor` is the `cursor` of those before.
         """
-        if limit is not None and limit < 1:
-            raise invalid(Problem("must be at least 1", "limit", limit))
+        before = min(filter(None, [before, last_seen(cursor)]), default=None)
 
         def passes(decision: Decision) -> bool:
             day = date.fromisoformat(decision.timestamp_iso8601[:10])
@@ -196,11 +201,12 @@ class Decisions(Namespace):
                 and (not text or records.mentions(decision, text))
             )
 
-        def query(snapshot: Snapshot) -> DecisionList:
+        def query(snapshot: Snapshot) -> FoundDecisions:
             self._warn_if_unknown(agent, snapshot.rules.vocabulary.agents)
             self._warn_if_unknown(decision_type, snapshot.rules.vocabulary.decision_types)
             newest = records.newest_first(snapshot.state, snapshot.rules.calendar.day_of, open, before)
-            return DecisionList([*islice(filter(passes, newest), limit)][::-1])
+            kept, more = first_page(filter(passes, newest), limit, lambda decision: decision.event_id)
+            return FoundDecisions(kept[::-1], more)
 
         return self._engine.read(query, at)
 

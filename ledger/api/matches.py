@@ -22,8 +22,8 @@ from ledger_projections.matches.imports import FunnelReport, funnel_report
 from ledger_projections.matches.league import League, league, league_under
 from ledger_projections.matches.review import GameCard, unclear_games
 from ledger_projections.memos.parameters import differences, rulebook
+from ledger_projections.projection import Change
 from ledger_projections.state import State
-from ledger_projections.subject import Change
 
 T = TypeVar("T")
 

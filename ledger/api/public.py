@@ -20,6 +20,7 @@ from ledger.commands.matches.batch import BatchReceipt
 from ledger.commands.matches.imports import AliasReceipt, IdentitiesReceipt, RecordingsReceipt, SheetReceipt
 from ledger.commands.matches.rulings import RulingReceipt
 from ledger.commands.memos import MemoReceipt
+from ledger.commands.plain import SubjectReceipt
 from ledger.commands.rules import Vocabulary
 from ledger.commands.studies.receipts import StudyReceipt
 from ledger.commands.studies.requests import StudyRequest
@@ -55,20 +56,22 @@ from ledger_events.studies import (
     StudyRegistered,
 )
 from ledger_events.studies.plan import Diagnostic
+from ledger_events.subject import Subject
 from ledger_hooks.installer import Hook
 from ledger_projections.analyses.knowledge import KnowledgeHit
 from ledger_projections.decisions.brief import AgentBrief
-from ledger_projections.decisions.records import Decision, DecisionList, Due
+from ledger_projections.decisions.records import Decision, DecisionList, Due, FoundDecisions
 from ledger_projections.decisions.scoreboard import Scoreboard, ScoreboardRow
 from ledger_projections.matches.funnel import Fate
 from ledger_projections.matches.imports import FunnelReport
 from ledger_projections.matches.review import GameCard
 from ledger_projections.matches.standings import PlayerHistory, Ratings
 from ledger_projections.memos.parameters import Rulebook
+from ledger_projections.plain.state import SubjectState
+from ledger_projections.projection import Change
 from ledger_projections.stories import Shown
 from ledger_projections.studies.ladder import Rung
 from ledger_projections.studies.records import Debt, Study
-from ledger_projections.subject import Change
 from ledger_projections.timeline import LogEntry
 
 __all__ = [
@@ -102,6 +105,7 @@ __all__ = [
     "Fate",
     "FeedEntry",
     "FlagReceipt",
+    "FoundDecisions",
     "FunnelReport",
     "GameCard",
     "Hook",
@@ -152,6 +156,9 @@ __all__ = [
     "StudyReceipt",
     "StudyRegistered",
     "StudyRequest",
+    "Subject",
+    "SubjectReceipt",
+    "SubjectState",
     "SubmissionReceipt",
     "Synced",
     "UndoReceipt",

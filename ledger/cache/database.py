@@ -5,14 +5,12 @@ import sqlite3
 import zlib
 from collections.abc import Iterator
 from contextlib import suppress
-from functools import cache
 from pathlib import Path
 from typing import Any
 
 from pydantic_core import from_json, to_json
 
-import ledger_events
-import ledger_projections
+from ledger.cache.version import code_version
 from ledger_projections.tables import Tables
 
 _SCHEMA = """
@@ -29,25 +27,15 @@ SELECT key, coalesce(value, (SELECT value FROM long_values WHERE place = rows.pl
 FROM rows WHERE place = ? AND """
 _OPENING_WAIT_SECONDS = 2
 _PART_SIZE = 2**24
-_STAMP = "stamp"
+_STAMP, _TYPES = "stamp", "types"
 _Row = tuple[int, str, bytes | None]
 
 
-class CacheDamaged(Exception):
-    """The cache cannot be believed. Whoever catches this deletes it and starts again."""
+class CacheDamaged(BaseException):
+    """The cache cannot be believed. Whoever catches this deletes it and starts again.
 
-
-@cache
-def code_version() -> str:
-    """Changes with the code that makes caches and views, in an editable install too."""
-    mark = 0
-    for package in (*ledger_events.__path__, *ledger_projections.__path__, os.path.dirname(__file__)):
-        for folder, inner, names in os.walk(package):
-            inner[:] = sorted(name for name in inner if name != "__pycache__")
-            for name in sorted(names):
-                stat = os.stat(f"{folder}/{name}")
-                mark = zlib.crc32(f"{name} {stat.st_size} {stat.st_mtime_ns}".encode(), mark)
-    return f"{mark:08x}"
+    It is no `Exception`, so that it passes through a user's subject, and the code that catches its faults.
+    """
 
 
 def _sealed(key: str, content: bytes) -> bytes:
@@ -92,7 +80,9 @@ class Part:
     def stamp(self) -> Any:
         """What the saved rows were folded from, if this very code folded them."""
         match self.get(_STAMP, ""):
-            case [version, stamp] if version == code_version():
+            case [version, stamp] if version == code_version(
+                name for name, _ in self.between(_TYPES, "", "~")
+            ):
                 return stamp
         return None
 
@@ -100,7 +90,7 @@ class Part:
         """Keep the changes, unless another process is writing or the disk is full."""
         if self._read_only:
             return
-        tables[_STAMP][""] = [code_version(), stamp]
+        tables[_STAMP][""] = [code_version(name for name, _ in tables[_TYPES].items()), stamp]
         try:
             self._store(tables, replacing)
         except sqlite3.DatabaseError as error:

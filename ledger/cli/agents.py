@@ -9,7 +9,6 @@ import click
 from ledger.api.book import Ledger
 from ledger.cli.options import DAY, chosen_folder, opens, plain, reads
 from ledger.cli.output import Output
-from ledger.commands.rules import Vocabulary
 from ledger.errors import Unusable
 
 
@@ -46,7 +45,7 @@ def schema(name: str | None, at: str | None) -> Output:
     except Unusable as error:
         if error.code != "no_ledger" or chosen_folder() or os.environ.get("LEDGER_DIR") or at:
             raise
-        reply = schemas(name, Vocabulary())
+        reply = schemas(name, None)
     return Output(reply, lambda: [json.dumps(reply, indent=2)])
 
 

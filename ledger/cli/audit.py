@@ -9,8 +9,10 @@ import click
 
 from ledger.api.audit import Diff
 from ledger.api.book import Ledger
-from ledger.cli.options import DAY, opens, reads, wants_json
+from ledger.cli.fields import options_of
+from ledger.cli.options import opens, reads, wants_json
 from ledger.cli.output import Grid, Output, print_json, print_text
+from ledger.operations.logs import LOG_FILTERS
 from ledger_projections import markdown
 from ledger_projections.lists import abridged
 from ledger_projections.markdown import counted, one_line
@@ -18,7 +20,6 @@ from ledger_projections.timeline import LogEntry
 
 _ENTRIES_ON_A_TERMINAL = 50
 _MAX_CHANGES_IN_MARKDOWN = 200
-_BRANCH = "Only what was written on this branch of the code; HEAD is the one checked out."
 
 
 def _cells(entry: LogEntry) -> list[str]:
@@ -31,14 +32,7 @@ def _grid(entries: Sequence[LogEntry]) -> Grid:
 
 
 @click.command()
-@click.option("--actor", metavar="NAME", help="Only what this actor recorded, undid or restored.")
-@click.option("--type", metavar="TYPE", help="An event type such as decision.calibrated, or its first word.")
-@click.option("--batch", metavar="BATCH", help="Only this batch's events.")
-@click.option("--id", metavar="ID", help="Only what concerns this id, event or commit.")
-@click.option("--branch", metavar="NAME", help=_BRANCH)
-@click.option("--since", type=DAY, help="On or after this day, in UTC.")
-@click.option("--until", type=DAY, help="On or before this day.")
-@click.option("--undone", is_flag=True, help="Only the events that no longer stand.")
+@options_of(LOG_FILTERS)
 @click.option("--after", metavar="COMMIT", help="Only what landed after this commit; resumes --follow.")
 @click.option("--limit", "-n", type=click.IntRange(1), metavar="N", help="Default: all, or 50 on a terminal.")
 @click.option("--follow", "-f", is_flag=True, help="Print entries as they land; with --json, one per line.")

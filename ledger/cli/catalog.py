@@ -1,61 +1,49 @@
 """Every command, by kind of user, with where it is defined. A module is imported when it is called."""
 
+from ledger_events.subject import AGENTS, OPERATORS, REVIEWERS
+from ledger_events.subjects import BUILT_IN
+
+
+def _of_subjects(section: str) -> dict[str, str]:
+    return {name: place for each in BUILT_IN.values() for name, place in each.cli.get(section, {}).items()}
+
+
 SECTIONS = {
-    "Agents record and look up": {
-        "submit": "decisions:submit",
-        "append": "decisions:append",
-        "calibrate": "decisions:calibrate",
-        "postpone": "decisions:postpone",
-        "due": "decisions:due",
-        "decisions": "decisions:decisions",
-        "brief": "agents:brief",
-        "study": "studies:study",
-        "analyze": "analyses:analyze",
-        "analyses": "analyses:analyses",
-        "knowledge": "analyses:knowledge",
-        "schema": "agents:schema",
-        "skill": "agents:skill",
-        "mcp": "agents:mcp",
+    AGENTS: {
+        **_of_subjects(AGENTS),
+        "schema": "ledger.cli.agents:schema",
+        "skill": "ledger.cli.agents:skill",
+        "mcp": "ledger.cli.agents:mcp",
     },
-    "Reviewers ask who, when and why": {
-        "status": "checks:status",
-        "log": "audit:log",
-        "show": "audit:show",
-        "diff": "audit:diff",
-        "scoreboard": "decisions:scoreboard",
-        "ratings": "matches:ratings",
-        "funnel": "matches:funnel",
-        "verify": "checks:verify",
-        "report": "outputs:report",
-        "export": "outputs:export",
+    REVIEWERS: {
+        "status": "ledger.cli.checks:status",
+        "log": "ledger.cli.audit:log",
+        "show": "ledger.cli.audit:show",
+        "diff": "ledger.cli.audit:diff",
+        **_of_subjects(REVIEWERS),
+        "verify": "ledger.cli.checks:verify",
+        "report": "ledger.cli.outputs:report",
+        "export": "ledger.cli.outputs:export",
     },
-    "Operators set up, rule and take back": {
-        "init": "setup:init",
-        "clone": "setup:clone",
-        "demo": "setup:demo",
-        "import": "groups:import_",
-        "memo": "memos:memo",
-        "alias": "matches:alias",
-        "adjudicate": "adjudicate:adjudicate",
-        "undo": "undo:undo",
-        "restore": "undo:restore",
-        "flag": "decisions:flag",
-        "sync": "setup:sync",
-        "publish": "outputs:publish",
-        "rebuild": "checks:rebuild",
-        "hooks": "setup:hooks",
+    OPERATORS: {
+        "init": "ledger.cli.setup:init",
+        "clone": "ledger.cli.setup:clone",
+        "demo": "ledger.cli.setup:demo",
+        "import": "ledger.cli.groups:import_",
+        **_of_subjects(OPERATORS),
+        "undo": "ledger.cli.undo:undo",
+        "restore": "ledger.cli.undo:restore",
+        "sync": "ledger.cli.setup:sync",
+        "publish": "ledger.cli.outputs:publish",
+        "rebuild": "ledger.cli.checks:rebuild",
+        "hooks": "ledger.cli.setup:hooks",
     },
 }
 
 EXAMPLES = {
-    "Agents record and look up": "ledger submit decision.yaml --key run-17 --json",
-    "Reviewers ask who, when and why": "ledger show 2026-05-04-lineup-01",
-    "Operators set up, rule and take back": 'ledger undo HEAD --reason "wrong sheet" --apply',
+    AGENTS: "ledger submit decision.yaml --key run-17 --json",
+    REVIEWERS: "ledger show 2026-05-04-lineup-01",
+    OPERATORS: 'ledger undo HEAD --reason "wrong sheet" --apply',
 }
 
-IMPORTS = {
-    "decisions": "decisions:import_decisions",
-    "identities": "matches:import_identities",
-    "matches": "matches:import_matches",
-    "sheet": "matches:import_sheet",
-}
+IMPORTS = {name: place for subject in BUILT_IN.values() for name, place in subject.imports.items()}

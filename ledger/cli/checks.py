@@ -26,6 +26,7 @@ def status(book: Ledger, at: str | None) -> Output:
             yield f"{now.due} due: `ledger due`"
         if now.under_review:
             yield f"{now.under_review} under review: `ledger verify` lists them"
+        yield from (one_line(f"{name} is missing here: {why}") for name, why in now.missing_subjects.items())
         if now.unpushed or now.unpulled:
             yield f"{counted(now.unpushed or 0, 'commit')} unpushed, {now.unpulled} to take in: `ledger sync`"
         yield from (f"edited by hand: {path}" for path in now.edited)

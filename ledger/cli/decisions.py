@@ -8,12 +8,15 @@ from typing import Any
 import click
 
 from ledger.api.book import Ledger
+from ledger.api.decisions import Decisions
 from ledger.api.namespace import WriteOptions
+from ledger.cli.fields import options_of, stated, structured
 from ledger.cli.options import DAY, FILE, date_order_option, encoding_option, reads, writes
 from ledger.cli.output import Grid, Output, receipt_line
 from ledger.commands.decisions.deciders import CalibrationReceipt, DecisionReceipt
 from ledger.commands.decisions.submission import SubmissionReceipt
 from ledger.errors import Problem, invalid
+from ledger.filters import filters_of
 from ledger_projections.decisions.records import Decision
 from ledger_projections.decisions.scoreboard import ScoreboardRow
 from ledger_projections.markdown import one_line
@@ -102,27 +105,14 @@ def append(book: Ledger, options: WriteOptions, **given: Any) -> Output:
         raise invalid(
             Problem("give either --variants, or --advocate and --critic", "variants", given["variants"])
         )
-    given["variants"] = cases or _structured(given["variants"], "--variants")
+    given["variants"] = cases or structured(given["variants"], "--variants")
     given["red_team_findings"] = _findings(given["red_team_findings"])
     given["extra"] = _extra(given["extra"])
-    return _recorded(book.decisions.append(_stated(given), **options))
-
-
-def _stated(given: dict[str, Any]) -> dict[str, Any]:
-    return {name: value for name, value in given.items() if value is not None}
-
-
-def _structured(text: str | None, option: str) -> Any:
-    if text is None or not text.lstrip().startswith(("{", "[")):
-        return text
-    from ledger.readers.documents import read_document
-    from ledger.readers.source import Source
-
-    return read_document(Source(option, text.encode(errors="surrogateescape")))
+    return _recorded(book.decisions.append(stated(given), **options))
 
 
 def _findings(texts: Sequence[str]) -> Any:
-    values = [_structured(text, "--red-team-findings") for text in texts or ["n/a"]]
+    values = [structured(text, "--red-team-findings") for text in texts or ["n/a"]]
     if len(values) == 1 and isinstance(values[0], str):
         return values[0]
     return [finding for value in values for finding in (value if isinstance(value, list) else [value])]
@@ -131,7 +121,7 @@ def _findings(texts: Sequence[str]) -> Any:
 def _extra(texts: Sequence[str]) -> dict[str, Any] | None:
     extra: dict[str, Any] = {}
     for text in texts:
-        value, (name, equals, rest) = _structured(text, "--extra"), text.partition("=")
+        value, (name, equals, rest) = structured(text, "--extra"), text.partition("=")
         fields = value if isinstance(value, dict) else {name.strip(): rest} if equals else None
         if fields is None or fields.keys() & extra.keys():
             raise invalid(Problem("must be NAME=VALUE, with each name once", "extra", text))
@@ -152,7 +142,7 @@ def calibrate(book: Ledger, options: WriteOptions, **given: Any) -> Output:
 
     Example: ledger calibrate 2026-05-04-lineup-01 --outcome happened --variant advocate
     """
-    return _recorded(book.decisions.calibrate(_stated(given), **options))
+    return _recorded(book.decisions.calibrate(stated(given), **options))
 
 
 @click.command()
@@ -192,12 +182,7 @@ def due(book: Ledger, at: str | None, on: date | None, agent: str | None) -> Out
 
 
 @click.command()
-@click.option("--agent", help="Only this agent's.")
-@click.option("--type", "decision_type", help="Only of this type.")
-@click.option("--since", type=DAY, help="Made on or after this day.")
-@click.option("--until", type=DAY, help="Made on or before this day.")
-@click.option("--open/--verified", default=None, help="Only those without, or with, an outcome.")
-@click.option("--text", help="Only those that mention this.")
+@options_of(filters_of(Decisions.search))
 @reads
 def decisions(book: Ledger, **filters: Any) -> Output:
     """List decisions, with filters.

@@ -51,17 +51,17 @@ def _bands(columns: Sequence[_Column], room: int) -> list[list[_Column]]:
     """Packs the columns into lines, and shares each line's spare room among those that can use it."""
     bands: list[list[_Column]] = [[]]
 
-    def spare(band: list[_Column]) -> int:
+    def room_left(band: list[_Column]) -> int:
         gaps = len(band) - (band is bands[0])
         return room - sum(column.width for column in band) - gaps * len(_GAP)
 
     for column in columns:
-        if bands[-1] and spare(bands[-1]) < len(_GAP) + column.width:
+        if bands[-1] and room_left(bands[-1]) < len(_GAP) + column.width:
             bands.append([])
         bands[-1].append(column)
     for band in bands:
         for place, column in enumerate(sorted(band, key=lambda each: each.natural - each.width)):
-            column.width = min(column.natural, column.width + max(spare(band), 0) // (len(band) - place))
+            column.width = min(column.natural, column.width + max(room_left(band), 0) // (len(band) - place))
     return bands
 
 

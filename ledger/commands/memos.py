@@ -14,7 +14,7 @@ from ledger.validation import validate
 from ledger_events.base import AnyEvent, Model, Text
 from ledger_events.memos import MEMO_SERIES, MemoRatified, Parameters
 from ledger_projections.memos.parameters import Memo, Rulebook, differences, rulebook
-from ledger_projections.subject import Change
+from ledger_projections.projection import Change
 
 
 class MemoRequest(Model):

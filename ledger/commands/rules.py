@@ -1,14 +1,20 @@
 """`ledger.yaml`: the rules for writing, and where the ledger lives. No score or rating reads them."""
 
 from datetime import date, timedelta
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
-from pydantic import Field, model_validator
+from pydantic import BeforeValidator, Field, model_validator
 
 from ledger_events.base import Model, Text
+from ledger_events.catalog import OWN_NAME_PATTERN
 from ledger_events.codec import OWN_BRANCH_PATTERN
 
 Choices = Annotated[tuple[Text, ...], Field(min_length=1)]
+_OwnName = Annotated[str, Field(pattern=f"^{OWN_NAME_PATTERN}$")]
+
+
+def _one_or_several(value: Any) -> Any:
+    return [value] if isinstance(value, str) else value or ()
 
 
 class Vocabulary(Model):
@@ -48,6 +54,7 @@ class Rules(Model):
     views: str | None = None
     push: bool | None = None
     moved_from: tuple[str, ...] | str = ()
+    subjects: Annotated[tuple[_OwnName, ...], BeforeValidator(_one_or_several)] = ()
     vocabulary: Vocabulary = Vocabulary.model_construct()
     calendar: Calendar = Calendar.model_construct()
 

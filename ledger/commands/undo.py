@@ -14,9 +14,9 @@ from ledger_projections import differences
 from ledger_projections.lists import MAX_LISTED_IN_COMMIT, abridged
 from ledger_projections.lookup import Meaning
 from ledger_projections.markdown import counted
+from ledger_projections.projection import Change
 from ledger_projections.recipes import INCOMPLETE
 from ledger_projections.state import State
-from ledger_projections.subject import Change
 
 
 class _Why(Model):

@@ -2,12 +2,11 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from importlib import import_module
 from pathlib import Path
 
 from ledger.demo.tour import Tour
-
-_PARTS = ("decisions", "matches", "studies", "analyses")
+from ledger_events.subject import loaded
+from ledger_events.subjects import BUILT_IN
 
 
 @dataclass(frozen=True)
@@ -20,8 +19,8 @@ class Demo:
 def run(path: Path, say: Callable[[str], None]) -> Demo:
     tour = Tour(path, say)
     with tour.book as book:
-        for part in _PARTS:
-            import_module(f"ledger.demo.{part}").walk(tour)
+        for walk in filter(None, (subject.demo for subject in BUILT_IN.values())):
+            loaded(walk)(tour)
         tour.heading("Your turn")
         tour.say(f"The views are in {path / 'tracker'}. From {path}, try `git log`, `ledger status`,")
         tour.say("`ledger verify` and `ledger report --out site`.")

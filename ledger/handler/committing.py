@@ -11,6 +11,7 @@ from ledger.store.trees import FILE, Entry
 from ledger.store.writer import Writer
 from ledger_events import codec
 from ledger_events.base import AnyEvent
+from ledger_events.unread import Unread
 
 MAX_EVENT_BYTES = 64 * 2**20
 
@@ -57,7 +58,8 @@ def _readable_bytes(event: AnyEvent, *, filled: bool) -> bytes:
             content = codec.with_filler(event, content)
         if len(content) > MAX_EVENT_BYTES:
             raise ValueError(f"it is larger than {MAX_EVENT_BYTES >> 20} MiB")
-        codec.decode(codec.path_of(event), content)
+        if isinstance(read_back := codec.decode(codec.path_of(event), content).data, Unread):
+            raise ValueError(read_back.reason)
     except ValueError as error:
         raise invalid(Problem(f"this cannot be stored as a {event.type} event: {error}")) from None
     return content

@@ -27,4 +27,4 @@ class Destination:
 
     def publish(self, tip: str, commit: str) -> bool:
         """False if a rival got in first, in which case nothing has changed."""
-        return commit == tip or self.writer.advance(tip, commit, spare=True)
+        return commit == tip or self.writer.advance(tip, commit, keep_edits=True)

@@ -15,7 +15,7 @@ from ledger.cache.snapshot import Snapshot
 from ledger.commands.command import Command
 from ledger.commands.transaction import ReceiptT, checked_name
 from ledger.errors import Busy, LedgerError, Problem, Unusable, file_error
-from ledger.handler import integrity
+from ledger.handler import integrity, own_subjects
 from ledger.handler.destination import Destination
 from ledger.handler.keys import decide_once
 from ledger.handler.landing import Landings
@@ -144,6 +144,8 @@ class Engine:
                 with suppress(Busy, Unusable), self.writer(0) as writer:
                     self._take_on(writer, check)
             self._warn_if_behind()
+            for name, why in own_subjects.missing_subjects(place).items():
+                self._warn_once(name, own_subjects.notice(name, why), "install its package beside git-ledger")
 
     def _adopt_own_branch(self) -> None:
         """Until this succeeds, reads go by the remote's branch as it was fetched."""

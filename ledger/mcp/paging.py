@@ -3,13 +3,12 @@
 from collections.abc import Callable, Iterable
 from typing import Any, TypeVar
 
-from pydantic import Field
+from pydantic import Field, create_model
 
-from ledger.errors import Problem, invalid
+from ledger.paging import first_page, last_seen
 from ledger_events.base import Model, Whole
 
 MAX_LIST_ITEMS = 200
-_AFTER = "after:"
 T = TypeVar("T")
 
 
@@ -17,21 +16,15 @@ class Paged(Model):
     limit: Whole = Field(20, ge=1, le=100)
     cursor: str | None = Field(None, description="The next_cursor of the page before.")
 
-    def last_seen(self) -> str | None:
-        """A cursor names the last item and not its position, so a write between two pages skips nothing."""
-        if self.cursor is not None and not self.cursor.startswith(_AFTER):
-            raise invalid(Problem("is not the next_cursor of an earlier reply", "cursor", self.cursor))
-        return self.cursor and self.cursor.removeprefix(_AFTER)
-
-    def first_of(self, rest: list[T], key: Callable[[T], str]) -> tuple[list[T], str | None]:
-        """A page of what has not been seen, and the cursor of the next."""
-        kept = rest[: self.limit]
-        return kept, _AFTER + key(kept[-1]) if len(kept) < len(rest) else None
-
     def page(self, items: Iterable[T], key: Callable[[T], str]) -> tuple[list[T], dict[str, Any]]:
-        ordered, seen = sorted(items, key=key), self.last_seen() or ""
-        kept, cursor = self.first_of([each for each in ordered if key(each) > seen], key)
+        ordered, seen = sorted(items, key=key), last_seen(self.cursor) or ""
+        kept, cursor = first_page((each for each in ordered if key(each) > seen), self.limit, key)
         return kept, {"total": len(ordered), "next_cursor": cursor}
+
+
+def paged(*filters: type[Model]) -> type[Model]:
+    """A request with these models' fields, and those of a page."""
+    return create_model("Request", __base__=(Paged, *filters))
 
 
 def bounded(reply: dict[str, Any]) -> dict[str, Any]:

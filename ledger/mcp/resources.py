@@ -5,50 +5,42 @@ import re
 from ledger.cache.snapshot import Snapshot
 from ledger.errors import Problem, Refused, did_you_mean
 from ledger.handler.engine import Engine
-from ledger_projections import recipes
-from ledger_projections.catalog import subjects_of
-from ledger_projections.decisions import log, review, scoreboard
-from ledger_projections.decisions.subject import LOG, REVIEW, SCOREBOARD
-from ledger_projections.views import views_of
+from ledger_projections.views import renderers
 
 PREFIX = "ledger://tracker/"
 PAGE_CHARS = 50_000
-# These take long to render in a large ledger, and hosts list the resources as soon as they connect.
-_ON_DEMAND = {LOG: log.render, SCOREBOARD: scoreboard.render, REVIEW: review.render}
 
 
 class Views:
+    """A view is rendered only when it is read, since hosts list the resources as soon as they connect."""
+
     def __init__(self, engine: Engine) -> None:
         self._engine = engine
-        self._rendered: tuple[str, dict[str, str]] = ("", {})
-
-    def _current(self, wanted: str | None = None) -> dict[str, str]:
-        def render(snapshot: Snapshot) -> dict[str, str]:
-            state, history = snapshot.state, snapshot.history
-            if snapshot.commit != self._rendered[0]:
-                views = {recipes.VIEW: recipes.render(state, history)}
-                for subject in subjects_of(history.types()).keys() - {"decisions"}:
-                    views |= views_of(subject, state, history)
-                self._rendered = snapshot.commit, views
-            views = self._rendered[1]
-            if wanted in _ON_DEMAND and wanted not in views:
-                views[wanted] = _ON_DEMAND[wanted](state)
-            return dict(views)
-
-        return self._engine.read(render)
+        self._last_read: tuple[str, str, str | None] = ("", "", None)
 
     def names(self) -> list[str]:
-        return sorted({*_ON_DEMAND, *self._current()})
+        return self._engine.read(lambda snapshot: sorted(renderers(snapshot.state, snapshot.history)))
+
+    def _text(self, name: str) -> str | None:
+        """The last one is kept, for its further pages."""
+
+        def query(snapshot: Snapshot) -> str | None:
+            if self._last_read[:2] != (snapshot.commit, name):
+                render = renderers(snapshot.state, snapshot.history).get(name)
+                self._last_read = snapshot.commit, name, render() if render else None
+            return self._last_read[2]
+
+        return self._engine.read(query)
 
     def read(self, uri: str) -> str:
         """A long markdown view comes in pages, each of which ends by naming the next."""
         found = re.fullmatch(rf"{PREFIX}([^?]+)(?:\?page=([1-9][0-9]{{0,8}}))?", uri)
-        views = self._current(found[1] if found else None)
-        if not found or found[1] not in views:
+        text = self._text(found[1]) if found else None
+        if not found or text is None:
             hint = did_you_mean(uri, [PREFIX + name for name in self.names()])
             raise Refused("not_found", Problem("is not a view of this ledger", "uri", uri, hint))
         name, number = found[1], int(found[2] or 1)
-        pages = _pages(views[name]) if name.endswith(".md") else [views[name]]
+        pages = _pages(text) if name.endswith(".md") else [text]
         if number > len(pages):
             raise Refused("not_found", Problem(f"the last page is {len(pages)}", "uri", uri))
         onward = f"\n(Page {number} of {len(pages)}. Next: {PREFIX}{name}?page={number + 1})\n"

@@ -14,12 +14,16 @@ from mcp.shared.exceptions import MCPError
 
 from ledger.api.notices import with_warnings
 from ledger.errors import LedgerError, Problem, Refused, did_you_mean, file_error
-from ledger.mcp import reading, writing
+from ledger.handler.engine import Engine
+from ledger.mcp import audit
 from ledger.mcp.paging import Paged, bounded
 from ledger.mcp.resources import PREFIX, Views
 from ledger.mcp.session import Session
+from ledger.mcp.tool import Tool
 from ledger.mcp.warnings import Warnings
 from ledger.replies import as_json
+from ledger_events.catalog import built_in_and
+from ledger_events.subject import loaded
 
 T = TypeVar("T")
 
@@ -48,12 +52,23 @@ def _media_type(name: str) -> str:
     return "application/json" if name.endswith(".json") else "text/markdown"
 
 
+def _tools_of(engine: Engine) -> list[Tool]:
+    """Writes, then reads, then the operator's."""
+    subjects = built_in_and(engine.place.placement.subjects)
+    tools = [*(tool for subject in subjects for tool in loaded(subject.tools)(subject)), *audit.TOOLS]
+    return sorted(tools, key=lambda tool: (tool.needs_operator, tool.kind == "reads"))
+
+
 class _Handlers:
     def __init__(self, session: Session) -> None:
         self._session, self._views = session, Views(session.engine)
         self._warnings = Warnings(session.engine)
-        offered = [*writing.TOOLS, *reading.TOOLS, *(writing.OPERATOR_TOOLS if session.operator else ())]
-        self._tools = {tool.name: tool for tool in offered}
+        self._every_tool = {tool.name: tool for tool in _tools_of(session.engine)}
+        self._tools = {
+            name: tool
+            for name, tool in self._every_tool.items()
+            if session.operator or not tool.needs_operator
+        }
 
     async def list_tools(self, _context: Any, _params: Any) -> types.ListToolsResult:
         vocabulary = await _or_protocol_error(self._session.book.agents.vocabulary)
@@ -92,7 +107,7 @@ class _Handlers:
             return error.as_json(), True
 
     def _unknown(self, name: str) -> Refused:
-        if any(tool.name == name for tool in writing.OPERATOR_TOOLS):
+        if name in self._every_tool:
             reason = "needs a server that was started with --operator"
             return Refused("operator_only", Problem(reason, "name", name, "ask an operator"))
         return Refused("not_found", Problem("is not a tool", "name", name, did_you_mean(name, self._tools)))

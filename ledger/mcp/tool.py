@@ -44,6 +44,9 @@ class Tool:
     run: Callable[[Session, Any, Any], Any]
     request: type[BaseModel]
     kind: Literal["reads", "writes", "applies"]
+    needs_operator: bool = False
+    narrow: Callable[[Schema, Vocabulary], None] = lambda *_: None
+    """Fits the schema to a ledger's vocabulary."""
 
     @property
     def name(self) -> str:
@@ -54,8 +57,9 @@ class Tool:
         return " ".join((inspect.getdoc(self.run) or "").split())
 
     def schema(self, vocabulary: Vocabulary, actor: str | None) -> Schema:
-        schema = of_model(self.request, vocabulary)
-        fields = schema["properties"] | of_model(_OPTIONS[self.kind], vocabulary)["properties"]
+        schema = of_model(self.request)
+        self.narrow(schema, vocabulary)
+        fields = schema["properties"] | of_model(_OPTIONS[self.kind])["properties"]
         if actor:
             fields.pop("actor", None)
             if "emitted_by" in fields:

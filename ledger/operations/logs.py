@@ -4,38 +4,41 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from datetime import UTC, date
-from itertools import groupby, islice
-from typing import Any, Self, TypedDict
+from itertools import groupby
+from typing import Annotated, Any, Self, TypedDict, cast
 
 from pydantic import Field
 
 from ledger.cache.snapshot import Snapshot
 from ledger.errors import Problem, Refused, did_you_mean, invalid
+from ledger.filters import filters_of
 from ledger.operations.showing import branch_meant, meaning_of, timeline_of
+from ledger.paging import first_page, last_seen, not_a_cursor
 from ledger.store import log
 from ledger.validation import validate
 from ledger_events import codec
-from ledger_events.base import Model
-from ledger_events.catalog import SUBJECT_OF_PREFIX, payloads_of
+from ledger_events.catalog import SUBJECT_OF_PREFIX, built_in_and
 from ledger_projections.history import Step
 from ledger_projections.lookup import Meaning
 from ledger_projections.timeline import LogEntry, Move, Timeline, moves_in
 
 
 class LogFilters(TypedDict, total=False):
-    """`type` is an event type, or its first word. `id` is whatever `show` takes. Both days are included.
+    actor: Annotated[str | None, Field(description="Who recorded, undid or restored it.")]
+    type: Annotated[
+        str | None, Field(description="An event type such as decision.calibrated, or its first word.")
+    ]
+    batch: Annotated[str | None, Field(description="Only this batch's events.")]
+    id: Annotated[str | None, Field(description="Only what concerns this display id, event or commit.")]
+    branch: Annotated[
+        str | None, Field(description="Written on this branch of the code; HEAD is the current.")
+    ]
+    since: Annotated[date | None, Field(description="On or after this day, in UTC.")]
+    until: Annotated[date | None, Field(description="On or before this day.")]
+    undone: Annotated[bool, Field(description="Only the events that no longer stand.")]
 
-    `branch` is the code's, as it was checked out when an event was written.
-    """
 
-    actor: str | None
-    type: str | None
-    batch: str | None
-    id: str | None
-    branch: str | None
-    since: date | None
-    until: date | None
-    undone: bool
+LOG_FILTERS = filters_of(LogFilters)
 
 
 @dataclass(frozen=True)
@@ -55,59 +58,50 @@ class FeedEntry(LogEntry):
     resume_after: str
 
 
-class LogRequest(Model):
-    actor: str | None = Field(None, description="Who recorded, undid or restored it.")
-    type: str | None = Field(
-        None, description="An event type such as decision.calibrated, or its first word."
-    )
-    batch: str | None = None
-    id: str | None = Field(None, description="A display id, event id or commit.")
-    branch: str | None = Field(None, description="Written on this branch of the code; HEAD is the current.")
-    since: date | None = None
-    until: date | None = None
-    undone: bool = Field(False, description="Only the events that no longer stand.")
-
-
 @dataclass(frozen=True)
 class Selection:
     """The filters, with their names resolved."""
 
-    filters: LogRequest
+    filters: LogFilters
     types: tuple[str, ...] = ()
     names: tuple[Meaning, ...] = ()
 
     @classmethod
     def of(cls, snapshot: Snapshot, given: LogFilters, *, known_only: bool = True) -> Self:
         """A feed may wait for an id that has yet to be issued, so it does not ask for `known_only`."""
-        filters, names = validate(LogRequest, given), []
-        if filters.branch is not None:
-            filters = filters.model_copy(update={"branch": branch_meant(snapshot, filters.branch)})
-        if filters.batch is not None:
-            names.append(meaning_of(snapshot, filters.batch, "batch"))
+        filters, names = cast(LogFilters, dict(validate(LOG_FILTERS, given))), []
+        if (branch := filters["branch"]) is not None:
+            filters["branch"] = branch_meant(snapshot, branch)
+        if (batch := filters["batch"]) is not None:
+            names.append(meaning_of(snapshot, batch, "batch"))
             if names[0].kind != "batch":
                 hint = "tracker/undo-recipes.md lists the batches"
-                raise Refused("not_found", Problem("is not a batch", "batch", filters.batch, hint))
-        if filters.id is not None:
+                raise Refused("not_found", Problem("is not a batch", "batch", batch, hint))
+        if (name := filters["id"]) is not None:
             try:
-                names.append(meaning_of(snapshot, filters.id, "id"))
+                names.append(meaning_of(snapshot, name, "id"))
             except Refused as error:
                 if known_only or error.code != "not_found":
                     raise
-                names.append(Meaning("ref", filters.id))
-        return cls(filters, () if filters.type is None else _types(filters.type), tuple(names))
+                names.append(Meaning("ref", name))
+        return cls(
+            filters, () if filters["type"] is None else _types(snapshot, filters["type"]), tuple(names)
+        )
 
     def passes(self, entry: LogEntry) -> bool:
         return (
             self._by_and_on(entry.actor, entry.time.astimezone(UTC).date())
             and (not self.types or entry.type in self.types)
-            and self.filters.branch in (None, entry.code and entry.code.branch)
-            and (not self.filters.undone or (entry.action == "recorded" and not entry.stands))
+            and self.filters["branch"] in (None, entry.code and entry.code.branch)
+            and (not self.filters["undone"] or (entry.action == "recorded" and not entry.stands))
             and all(n.id in (entry.event_id, entry.batch, entry.commit, *entry.refs) for n in self.names)
         )
 
     def _by_and_on(self, actor: str, day: date) -> bool:
         wanted = self.filters
-        return wanted.actor in (None, actor) and (wanted.since or day) <= day <= (wanted.until or day)
+        return wanted["actor"] in (None, actor) and (wanted["since"] or day) <= day <= (
+            wanted["until"] or day
+        )
 
     def candidates(self, timeline: Timeline, from_step: int | None) -> Iterable[Move]:
         """Newest first, and as few as an index allows, since `passes` has to read each event."""
@@ -120,13 +114,13 @@ class Selection:
             moves = reversed(
                 timeline.moves_of((history.tables[index].get(name.id) or []) if index else [name.id])
             )
-        elif self.filters.branch is not None:
-            moves = reversed(timeline.moves_of(history.written_on(self.filters.branch)))
-        elif self.filters.undone:
+        elif self.filters["branch"] is not None:
+            moves = reversed(timeline.moves_of(history.written_on(self.filters["branch"])))
+        elif self.filters["undone"]:
             moves = reversed(timeline.moves_of(timeline.ever_undone()))
         else:
             moves = timeline.newest_first(from_step)
-        if not (self.types or self.filters.actor or self.filters.since or self.filters.until):
+        if not (self.types or self.filters["actor"] or self.filters["since"] or self.filters["until"]):
             return moves
         recordings = (each for kind in self.types or history.types() for each in timeline.recordings(kind))
         likely = {event_id for event_id, actor, day in recordings if self._by_and_on(actor, day)}
@@ -135,10 +129,10 @@ class Selection:
         return (move for move in moves if move.event_id in likely)
 
 
-def _types(name: str) -> tuple[str, ...]:
-    known = [
-        each.TYPE for subject in dict.fromkeys(SUBJECT_OF_PREFIX.values()) for each in payloads_of(subject)
-    ]
+def _types(snapshot: Snapshot, name: str) -> tuple[str, ...]:
+    subjects = built_in_and(snapshot.place.placement.subjects)
+    declared = (payload.TYPE for subject in subjects for payload in subject.payloads)
+    known = list(dict.fromkeys([*declared, *snapshot.history.types()]))
     if found := tuple(each for each in known if name in (each, each.partition(".")[0])):
         return found
     hint = (
@@ -150,8 +144,6 @@ def _types(name: str) -> tuple[str, ...]:
 def page(
     snapshot: Snapshot, given: LogFilters, after: str | None, limit: int | None, cursor: str | None
 ) -> Log:
-    if limit is not None and limit < 1:
-        raise invalid(Problem("must be at least 1", "limit", limit))
     timeline, wanted = timeline_of(snapshot), Selection.of(snapshot, given)
     last = None if cursor is None else _position(cursor)
     if after is None:
@@ -159,16 +151,18 @@ def page(
     else:
         moves = reversed(_moves_after(snapshot, after))
     unseen = (move for move in moves if last is None or move[:2] < last)
-    found = list(islice(_passing(timeline, wanted, unseen), limit and min(limit, 10**9) + 1))
-    kept = found[:limit]
-    more = f"{kept[-1][0].step}:{kept[-1][0].event_id}" if len(kept) < len(found) else None
+    kept, more = first_page(_passing(timeline, wanted, unseen), limit, lambda pair: _key(pair[0]))
     return Log([entry for _, entry in kept], snapshot.commit, more)
 
 
+def _key(move: Move) -> str:
+    return f"{move.step}:{move.event_id}"
+
+
 def _position(cursor: str) -> tuple[int, str]:
-    if found := re.fullmatch(r"([0-9]{1,9}):(\S+)", cursor):
+    if found := re.fullmatch(r"([0-9]{1,9}):(\S+)", str(last_seen(cursor))):
         return int(found[1]), found[2]
-    raise invalid(Problem("is not the next_cursor of an earlier reply", "cursor", cursor))
+    raise not_a_cursor(cursor)
 
 
 def _passing(timeline: Timeline, wanted: Selection, moves: Iterable[Move]) -> Iterator[tuple[Move, LogEntry]]:

@@ -14,7 +14,7 @@ from ledger.errors import Problem, Unusable
 from ledger.handler.engine import Engine
 from ledger.outputs.tracker import trackers
 from ledger.outputs.view_folder import ViewFolder
-from ledger_projections.catalog import VIEW_NAMES
+from ledger_projections.views import possible_names
 
 
 @dataclass(frozen=True)
@@ -32,7 +32,8 @@ class Rebuilt:
 
 
 def stale_views(folder: Path, rendered: Mapping[str, str]) -> list[str]:
-    patterns = (f"{name}**/*" if name.endswith("/") else name for name in VIEW_NAMES)
+    names = [*possible_names(), *rendered]
+    patterns = (f"{name}**/*" if name.endswith("/") else name for name in names)
     present = {
         f.relative_to(folder).as_posix() for pattern in patterns for f in folder.glob(pattern) if f.is_file()
     }

@@ -5,8 +5,7 @@ from ledger.commands import naming
 from ledger.errors import Problem, Refused
 from ledger.store.place import CHECKED_OUT, checked_out
 from ledger_projections import stories
-from ledger_projections.catalog import subjects_of
-from ledger_projections.decisions import records
+from ledger_projections.catalog import projections_of
 from ledger_projections.lookup import MIN_PREFIX_CHARS, Meaning, meanings
 from ledger_projections.stories import Shown
 from ledger_projections.timeline import Timeline
@@ -21,7 +20,7 @@ def meaning_of(snapshot: Snapshot, name: str, field: str) -> Meaning:
     history, state = snapshot.history, snapshot.state
     if exact := [meaning for meaning in meanings(history, name) if meaning.id == name]:
         return exact[0]
-    others = [each for subject in subjects_of(state.counts()).values() for each in subject.names(state)]
+    others = [each for projection in projections_of(state.counts()) for each in projection.names(state)]
     if name in others:
         return Meaning("ref", name)
     commit = snapshot.place.repo.resolve(name)
@@ -68,8 +67,10 @@ def show(snapshot: Snapshot, name: str) -> Shown:
     if meaning.kind == "event" and "~" not in name:
         return stories.of_event(timeline, meaning.id)
     ref = meaning.id if meaning.kind == "ref" else name
-    if len(rivals := records.candidates(snapshot.state, ref)) > 1:
-        raise naming.ambiguous(
-            name, [f"{records.qualified(e)} ({e.data.recommendation})" for e in rivals], "id"
-        )
+    state = snapshot.state
+    if (
+        len(rivals := [line for each in projections_of(state.counts()) for line in each.rivals(state, ref)])
+        > 1
+    ):
+        raise naming.ambiguous(name, rivals, "id")
     return stories.of_ref(timeline, ref, lambda commit: Snapshot(snapshot.place, commit).state)

@@ -1,11 +1,12 @@
 """`ledger status`: what is here, due, unpushed, edited by hand or wrong."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from ledger.cache.snapshot import Snapshot
 from ledger.errors import Unusable
 from ledger.handler import integrity
 from ledger.handler.engine import Engine
+from ledger.handler.own_subjects import missing_subjects
 from ledger.operations.guarding import hook_status
 from ledger.outputs.tracker import trackers
 from ledger.outputs.view_folder import SET_ASIDE
@@ -13,8 +14,7 @@ from ledger.store.checkout import checkouts_of
 from ledger.store.place import Place
 from ledger.store.placement import RULES_FILE
 from ledger.store.remote import Remote
-from ledger_projections.catalog import subjects_of
-from ledger_projections.decisions import records
+from ledger_projections.catalog import projections_of
 
 
 @dataclass(frozen=True)
@@ -33,6 +33,8 @@ class Status:
     summary: tuple[str, ...] = ()
     due: int = 0
     under_review: int = 0
+    missing_subjects: dict[str, str] = field(default_factory=dict)
+    """The users' own subjects that the ledger has and this machine cannot use, each with the reason."""
 
 
 def status(engine: Engine, at: str | None) -> Status:
@@ -59,14 +61,15 @@ def status(engine: Engine, at: str | None) -> Status:
 
 def _with_contents(around: Status, snapshot: Snapshot, engine: Engine) -> Status:
     state = snapshot.state
-    subjects = subjects_of(state.counts()).values()
+    projections, today = projections_of(state.counts()), engine.now().date()
     return replace(
         around,
         commit=snapshot.commit,
         events=sum(state.counts().values()),
-        summary=tuple(line for subject in subjects for line in subject.status(state)),
-        due=len(records.due_ids(state, engine.now().date(), snapshot.rules.calendar.day_of)[0]),
-        under_review=sum(len(subject.irregularities(state)) for subject in subjects),
+        summary=tuple(line for each in projections for line in each.status(state)),
+        due=sum(each.due(state, today, snapshot.rules.calendar.day_of) for each in projections),
+        under_review=sum(len(each.irregularities(state)) for each in projections),
+        missing_subjects=missing_subjects(engine.place, state.counts()),
     )
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from ledger.cache.snapshot import Snapshot
 from ledger.errors import Busy, Unusable
-from ledger.handler import integrity
+from ledger.handler import integrity, own_subjects
 from ledger.handler.engine import Engine
 from ledger.operations.guarding import hook_status
 from ledger.operations.rebuilding import stale_views
@@ -14,7 +14,7 @@ from ledger.store import log
 from ledger.store.audit import Audit, audit
 from ledger.store.guard import Breach, judge
 from ledger.store.place import Place
-from ledger_projections.catalog import subjects_of
+from ledger_projections.catalog import projections_of
 from ledger_projections.recipes import INCOMPLETE
 
 # Short, since a `pre-push` hook may run this while `ledger sync` holds the lock.
@@ -73,8 +73,7 @@ def verify(engine: Engine, *, at: str | None, since: str | None, signed: bool) -
             faults += [] if at else _views(engine, snapshot)
         except (Busy, Unusable) as error:
             notes.append(f"tracker/ was not compared with a rebuild: {error}")
-        subjects = subjects_of(snapshot.state.counts()).values()
-        notes += [f"under review: {case.text}" for s in subjects for case in s.irregularities(snapshot.state)]
+        notes += _subject_notes(snapshot)
     guard = hook_status(engine).guard
     if guard == "broken":
         faults.append(
@@ -153,10 +152,18 @@ def _dangling(snapshot: Snapshot) -> Iterator[Fault]:
             )
 
 
+def _subject_notes(snapshot: Snapshot) -> Iterator[str]:
+    state = snapshot.state
+    for projection in projections_of(state.counts()):
+        yield from (f"under review: {case.text}" for case in projection.irregularities(state))
+    for name, why in own_subjects.missing_subjects(snapshot.place, state.counts()).items():
+        yield own_subjects.notice(name, why)
+
+
 def _subject_faults(snapshot: Snapshot) -> Iterator[Fault]:
     history = snapshot.history
-    for subject in subjects_of(history.types()).values():
-        for case in subject.faults(snapshot.state, history):
+    for projection in projections_of(history.types()):
+        for case in projection.faults(snapshot.state, history):
             yield Fault(case.kind, case.text, history.added_by(case.events[0]))
 
 

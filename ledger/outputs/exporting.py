@@ -5,17 +5,20 @@ import io
 import json
 import re
 import sqlite3
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import closing
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from ledger.errors import Problem, Unusable, did_you_mean
 from ledger.outputs.folder import in_the_way, replace_files
-from ledger.outputs.tables import TABLES, Table, tables_of
 from ledger.store.checkout import write_whole
+from ledger_events.catalog import installed_names, own_names, subject_of
+from ledger_projections.export import export_tables, table_of_type
 from ledger_projections.history import History
 from ledger_projections.state import State
+from ledger_projections.trail import Trail
 
 _FORMAT_OF_ENDING = {
     ".csv": "csv",
@@ -33,6 +36,13 @@ _FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
 _TOO_LONG_FOR_CSV = "data"
 
 
+@dataclass(frozen=True)
+class FilledTable:
+    name: str
+    columns: Mapping[str, str]
+    rows: Sequence[Mapping[str, Any]]
+
+
 class Export:
     """What goes where. Making one refuses a request that makes no sense, before anything is read."""
 
@@ -44,18 +54,24 @@ class Export:
         if implied not in (None, self.format):
             reason = f"ends in {path.suffix}, but the format is {self.format}"
             raise Unusable("usage", Problem(reason, "out", path.name))
-        if table is not None and table not in TABLES:
-            reason = f"must be one of {', '.join(TABLES)}"
-            raise Unusable("usage", Problem(reason, "table", table, did_you_mean(table, TABLES)))
+        known = self._known = export_tables(installed_names())
+        if table is not None and table not in known:
+            reason = f"must be one of {', '.join(known)}"
+            raise Unusable("usage", Problem(reason, "table", table, did_you_mean(table, known)))
         self._one_file = implied in _USUAL_TABLE
         if self._one_file and not table:
-            table = path.stem if path.stem in TABLES else _USUAL_TABLE[self.format]
+            table = path.stem if path.stem in known else _USUAL_TABLE[self.format]
         self._only = table
+        self._outdated = list(known)
 
-    def tables(self, state: State, history: History, commit: str) -> list[Table]:
-        return tables_of(state, history, commit, [self._only] if self._only else list(TABLES))
+    def tables(self, state: State, history: History, commit: str) -> list[FilledTable]:
+        trail, own = Trail(state, history, commit), own_names(history.types())
+        # An earlier export may have had a subject that is missing now.
+        self._outdated += [table_of_type(each) for each in history.types() if subject_of(each) in own]
+        wanted = {self._only: self._known[self._only]} if self._only else export_tables(own)
+        return [FilledTable(name, table.columns, table.rows(trail)) for name, table in wanted.items()]
 
-    def write(self, tables: Sequence[Table]) -> None:
+    def write(self, tables: Sequence[FilledTable]) -> None:
         encode = _as_csv if self.format == "csv" else _as_jsonl
         if self.format != "sqlite" and not self._one_file:
             files = {f"{table.name}.{self.format}": encode(table) for table in tables}
@@ -65,9 +81,9 @@ class Export:
         elif self._one_file:
             write_whole(self.path, encode(tables[0]))
         else:
-            _write_database(self.path, tables)
+            _write_database(self.path, tables, self._outdated)
 
-    def _is_free_or_ours(self, table: Table) -> bool:
+    def _is_free_or_ours(self, table: FilledTable) -> bool:
         """A single file has no listing beside it, so it is known by its header. An empty one is free."""
         if not self.path.is_file():
             return not self.path.exists()
@@ -78,7 +94,7 @@ class Export:
         if self.format == "sqlite":
             return header.startswith(b"SQLite format 3\0") and header[68:] == _APPLICATION_ID
         if self.format == "csv":
-            return header == _as_csv(Table(table.name, table.columns, []))
+            return header == _as_csv(FilledTable(table.name, table.columns, []))
         try:
             return list(json.loads(header)) == list(table.columns)
         except (ValueError, TypeError):
@@ -93,7 +109,7 @@ def _flat(value: Any) -> Any:
     return _json(value) if isinstance(value, dict | list) else value
 
 
-def _as_jsonl(table: Table) -> bytes:
+def _as_jsonl(table: FilledTable) -> bytes:
     return "".join(f"{_json(row)}\n" for row in table.rows).encode()
 
 
@@ -102,7 +118,7 @@ def _cell(value: Any) -> Any:
     return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else _flat(value)
 
 
-def _as_csv(table: Table) -> bytes:
+def _as_csv(table: FilledTable) -> bytes:
     columns = [name for name in table.columns if name != _TOO_LONG_FOR_CSV]
     text = io.StringIO()
     # All text is quoted, so that a spreadsheet that splits at semicolons finds no new cell in it.
@@ -113,14 +129,14 @@ def _as_csv(table: Table) -> bytes:
     return text.getvalue().encode("utf-8-sig")
 
 
-def _write_database(path: Path, tables: Sequence[Table]) -> None:
+def _write_database(path: Path, tables: Sequence[FilledTable], outdated: Sequence[str]) -> None:
     """One transaction replaces our tables. Those that a user added to the file stay."""
     path.parent.mkdir(parents=True, exist_ok=True)
     try:
         with closing(sqlite3.connect(path, isolation_level=None)) as database:
             database.execute("BEGIN IMMEDIATE")
             database.execute(f"PRAGMA application_id = {int.from_bytes(_APPLICATION_ID)}")
-            for name in TABLES:
+            for name in outdated:
                 database.execute(f'DROP TABLE IF EXISTS "{name}"')
             for table in tables:
                 columns = ", ".join(f'"{name}" {_SQL_TYPES[kind]}' for name, kind in table.columns.items())

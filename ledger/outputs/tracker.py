@@ -2,18 +2,18 @@
 
 import os
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
-from ledger.cache.database import code_version
 from ledger.cache.snapshot import Snapshot
+from ledger.cache.version import code_version
 from ledger.outputs.view_folder import SET_ASIDE, ViewFolder
 from ledger.store import trees
 from ledger.store.checkout import Checkout, checkouts
 from ledger.store.place import Place
 from ledger_events.base import AnyEvent
+from ledger_events.catalog import own_names
 from ledger_projections import views
-from ledger_projections.catalog import VIEW_NAMES
 
 _RECORD = "ledger-views"
 
@@ -31,10 +31,10 @@ def trackers(place: Place, notify: Callable[[str], None]) -> list["Tracker"]:
     return [Tracker(place, checkout, notify) for checkout in filter(wants_views, checkouts(place.repo))]
 
 
-def ignore_patterns(place: Place, commit: str | None) -> list[str]:
+def ignore_patterns(place: Place, commit: str | None, own_subjects: Iterable[str] = ()) -> list[str]:
     """The whole folder, unless the project keeps files of its own there, or might without our seeing it."""
     is_shared = place.placement.branch or place.file(commit, "tracker")
-    names = [*VIEW_NAMES, f"{SET_ASIDE}/"] if is_shared else [""]
+    names = [*views.possible_names(own_subjects), f"{SET_ASIDE}/"] if is_shared else [""]
     return [f"tracker/{name}" for name in names]
 
 
@@ -70,7 +70,7 @@ class Tracker:
         basis["left_alone"] = sorted(committed)
         added = None if from_nothing else self._added_since(snapshot, basis)
         if added is None or not all(map(self._files.is_untouched, self._manifest.files)):
-            self._ignore_views(snapshot.commit)
+            self._ignore_views(snapshot)
             self._files.replace_all(snapshot.views(), committed)
         else:
             for name, change in views.revise(snapshot.state, snapshot.history, added).items():
@@ -82,7 +82,7 @@ class Tracker:
     def _basis(self, snapshot: Snapshot) -> dict[str, Any]:
         history = snapshot.history
         return {
-            "code": code_version(),
+            "code": code_version(history.types()),
             "complete": history.complete,
             "own_branch": history.own_branch,
             "folder": self._place.work_prefix,
@@ -114,12 +114,13 @@ class Tracker:
             return None
         return [event for event in map(snapshot.state.event, ids) if event]
 
-    def _ignore_views(self, commit: str) -> None:
+    def _ignore_views(self, snapshot: Snapshot) -> None:
         """The clone's own exclude file also covers branches that lack the ledger's `.gitignore`."""
         exclude = self._place.repo.common_dir / "info" / "exclude"
         exclude.parent.mkdir(exist_ok=True)
         prefix = re.sub(r"[*?\[\\]", r"\\\g<0>", self._place.work_prefix)
-        wanted = [os.fsencode(f"/{prefix}{pattern}") for pattern in ignore_patterns(self._place, commit)]
+        patterns = ignore_patterns(self._place, snapshot.commit, own_names(snapshot.history.types()))
+        wanted = [os.fsencode(f"/{prefix}{pattern}") for pattern in patterns]
         with open(exclude, "a+b") as file:
             file.seek(0)
             known = file.read().splitlines()

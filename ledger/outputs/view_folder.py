@@ -8,7 +8,7 @@ from pathlib import Path
 
 from ledger.outputs.manifest import Claim, Manifest
 from ledger.store.checkout import write_whole
-from ledger_projections.subject import Patch
+from ledger_projections.projection import Patch
 
 SET_ASIDE = "set-aside"
 

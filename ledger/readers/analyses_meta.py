@@ -11,7 +11,7 @@ from ledger.errors import Problem, invalid
 from ledger.readers.analyses import Given
 from ledger.readers.analyses_rows import cell_refusal, refuse_summary_rows
 from ledger.readers.source import Source, refusal
-from ledger.readers.tables import Table, read_table
+from ledger.readers.tables import FileTable, read_table
 from ledger.validation import validate
 from ledger_projections.analyses.brief import Input
 from ledger_projections.analyses.language import name_key
@@ -146,7 +146,7 @@ def _filled(cells: Mapping[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in cells.items() if value not in (None, "")}
 
 
-def _rows_of_patch(table: Table, choice: PatchChoice, kind: str) -> tuple[list[int], str | None]:
+def _rows_of_patch(table: FileTable, choice: PatchChoice, kind: str) -> tuple[list[int], str | None]:
     """Patches are text, since 15.10 is not 15.1. A spreadsheet may have written the point as a comma."""
     if not table.rows:
         raise refusal(table.name, "has no rows")
@@ -180,7 +180,7 @@ def _chosen_patch(held: Sequence[str], choice: PatchChoice, file: str) -> str:
     raise invalid(Problem(reason, choice.option, choice.patch, f"it holds {', '.join(held[:20])}", file))
 
 
-def _counts(table: Table, column: str) -> list[int | None]:
+def _counts(table: FileTable, column: str) -> list[int | None]:
     """A count is whole, so `1,200` and `1.200` can only be thousands. `2.000` alone could be either."""
     texts = [row[column] for row in table.rows]
     grouped = {at for at, text in enumerate(texts) if re.fullmatch(r"[1-9]\d{0,2}([.,]\d{3})+", text)}
@@ -202,7 +202,7 @@ def _counts(table: Table, column: str) -> list[int | None]:
 
 
 def _stated_rates(
-    table: Table, names: Sequence[str] = ("win_rate", "pick_rate", "ban_rate")
+    table: FileTable, names: Sequence[str] = ("win_rate", "pick_rate", "ban_rate")
 ) -> dict[str, list[float | None]]:
     """Shares from 0 to 1. A column of bare numbers that goes above 1 is in percent."""
     columns = {name: table.numbers(name) for name in names if name in table.columns}
@@ -224,7 +224,7 @@ def _stated_rates(
     return columns
 
 
-def _refuse_mixed_scales(table: Table, win_rates: Sequence[float | None]) -> None:
+def _refuse_mixed_scales(table: FileTable, win_rates: Sequence[float | None]) -> None:
     for at, rate in enumerate(win_rates):
         if rate and rate <= 0.01:
             reason = "looks like a share, but other rows are in percent"
@@ -232,7 +232,7 @@ def _refuse_mixed_scales(table: Table, win_rates: Sequence[float | None]) -> Non
 
 
 def _rates(
-    table: Table,
+    table: FileTable,
     part: str,
     wholes: Sequence[int | None],
     whole_name: str,
@@ -249,7 +249,7 @@ def _rates(
 
 
 def _win_rates(
-    table: Table, games: Sequence[int | None], stated: Mapping[str, list[float | None]]
+    table: FileTable, games: Sequence[int | None], stated: Mapping[str, list[float | None]]
 ) -> list[float | None]:
     if not {"wins", "win_rate"} & set(table.columns):
         raise invalid(Problem("no such column", "wins", None, "give wins or win_rate", table.name))
@@ -260,7 +260,7 @@ def _win_rates(
     return [rate if count else None for rate, count in zip(rates, games, strict=True)]
 
 
-def _refuse_repeats(table: Table, chosen: Sequence[int], keys: Iterable[object], column: str) -> None:
+def _refuse_repeats(table: FileTable, chosen: Sequence[int], keys: Iterable[object], column: str) -> None:
     first: dict[object, int] = {}
     for at, key in zip(chosen, keys, strict=True):
         if first.setdefault(key, at) != at:

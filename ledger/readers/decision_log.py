@@ -9,7 +9,7 @@ from ledger.commands.decisions.requests import NOT_APPLICABLE, AppendRequest, Ca
 from ledger.errors import Problem, Refused, did_you_mean, invalid
 from ledger.readers.cells import Column, is_missing
 from ledger.readers.date_column import DateOrder, parse_dates
-from ledger.readers.markdown_entries import Entry, Field, read_entries, unescaped
+from ledger.readers.markdown_entries import Field, LogSection, read_entries, unescaped
 from ledger.readers.number_column import parse_numbers
 from ledger.readers.source import Source, refusal
 from ledger.validation import validate
@@ -56,18 +56,18 @@ def read_log(source: Source, date_order: DateOrder | None = None) -> OldLog:
     return OldLog(source.name, source.basename, entries, warnings)
 
 
-def _is_decision(entry: Entry) -> bool:
+def _is_decision(entry: LogSection) -> bool:
     is_titled = bool(entry.heading and re.match(r"\d{4}-\d\d-\d\d.*\|", entry.heading))
     return is_titled or any(field.key in _KNOWN for field in entry.fields)
 
 
-def _placed(problem: Problem, file: str, entry: Entry) -> Problem:
+def _placed(problem: Problem, file: str, entry: LogSection) -> Problem:
     lines = {field.key: field.line for field in entry.fields}
     line = problem.line or lines.get((problem.field or "").partition(".")[0], entry.line)
     return replace(problem, file=file, line=line)
 
 
-def _spell_dates(file: str, entries: list[Entry], order: DateOrder | None) -> None:
+def _spell_dates(file: str, entries: list[LogSection], order: DateOrder | None) -> None:
     """All the file's dates are one column, so that the order of day and month is decided once."""
     fields = [field for entry in entries for field in entry.fields if field.key in _DATES]
     column = Column(file, "date", [field.line for field in fields], [_text(field) for field in fields])
@@ -75,7 +75,7 @@ def _spell_dates(file: str, entries: list[Entry], order: DateOrder | None) -> No
         field.text = str(day) if day and not field.items else field.text
 
 
-def _entry(entry: Entry) -> OldEntry:
+def _entry(entry: LogSection) -> OldEntry:
     fields = _by_key(entry)
     name = _decision_id(fields.pop("decision_id", None))
     result = {key: _text(field) for key in _OUTCOME if (field := fields.pop(key, None))}
@@ -95,7 +95,7 @@ def _entry(entry: Entry) -> OldEntry:
     return OldEntry(entry.line, name, decision, calibration)
 
 
-def _by_key(entry: Entry) -> dict[str, Field]:
+def _by_key(entry: LogSection) -> dict[str, Field]:
     fields: dict[str, Field] = {}
     for field in entry.fields:
         key = field.key if field.key in (*_KNOWN, *REMARKS) else field.name
@@ -117,7 +117,7 @@ def _refuse_misspelt(fields: dict[str, Field], absent: set[str]) -> None:
             raise invalid(Problem("is not a known field", field.name, hint=hint, line=field.line))
 
 
-def _with_heading(entry: Entry, stated: dict[str, Any]) -> dict[str, Any]:
+def _with_heading(entry: LogSection, stated: dict[str, Any]) -> dict[str, Any]:
     parts = [part.strip(" *`") for part in (entry.heading or "").split("|")]
     titled = dict(zip(_HEADING, parts, strict=True)) if len(parts) == len(_HEADING) else {}
     if not titled and not stated.keys() >= set(_HEADING):

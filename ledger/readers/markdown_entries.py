@@ -43,7 +43,7 @@ class Field:
 
 
 @dataclass
-class Entry:
+class LogSection:
     """`heading` is None for fields that stand under no heading."""
 
     heading: str | None
@@ -74,17 +74,19 @@ def field_key(name: str) -> str:
     return re.sub(r"[\s-]+", "_", name.lower())
 
 
-def read_entries(source: Source, known: Collection[str], parts: Mapping[str, Collection[str]]) -> list[Entry]:
+def read_entries(
+    source: Source, known: Collection[str], parts: Mapping[str, Collection[str]]
+) -> list[LogSection]:
     """Each rule starts an entry, as does each heading that is not one of an entry's own.
 
     However it is indented or marked, a `known` name is a field, and one of a field's `parts` is not.
     """
-    entries, level = [Entry(None, 1)], ""
+    entries, level = [LogSection(None, 1)], ""
     for line in _lines(source):
         if line.kind == "rule" or (
             line.kind == "heading" and not _is_within(line, entries[-1], level, known)
         ):
-            entries.append(Entry(unescaped(line.text) or None, line.number))
+            entries.append(LogSection(unescaped(line.text) or None, line.number))
             level = line.marker
             continue
         fields, named = entries[-1].fields, _field(line, known)
@@ -95,7 +97,7 @@ def read_entries(source: Source, known: Collection[str], parts: Mapping[str, Col
     return entries
 
 
-def _is_within(heading: _Line, entry: Entry, level: str, known: Collection[str]) -> bool:
+def _is_within(heading: _Line, entry: LogSection, level: str, known: Collection[str]) -> bool:
     is_lower = len(heading.marker) > len(level) and "|" not in heading.text
     return is_lower and ("|" in (entry.heading or "") or any(field.key in known for field in entry.fields))
 

@@ -12,7 +12,7 @@ from ledger.readers.documents import read_document
 from ledger.readers.headers import header_key
 from ledger.readers.matches import provenance
 from ledger.readers.source import Source, refusal
-from ledger.readers.tables import Row, Table, read_table
+from ledger.readers.tables import FileTable, Row, read_table
 from ledger.validation import validate
 from ledger_events.base import Model, Text
 from ledger_events.matches import SheetImported, SheetRow
@@ -93,7 +93,7 @@ def read_sheet(
 
 def _club_table(
     file: Source, worksheet: str | None, notify: Callable[[str], None]
-) -> tuple[Table, dict[str, str]]:
+) -> tuple[FileTable, dict[str, str]]:
     optional = _CLUB_CHECKED | _CLUB_EXTRAS
     try:
         table = read_table(
@@ -120,7 +120,7 @@ def _club_table(
     return table, headers
 
 
-def _club_days(table: Table, notify: Callable[[str], None]) -> list[date | None]:
+def _club_days(table: FileTable, notify: Callable[[str], None]) -> list[date | None]:
     """The club writes the month first, so one date that does not is a typo, and turns no other round."""
     try:
         days = table.dates("Date", "mdy")

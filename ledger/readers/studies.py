@@ -9,7 +9,7 @@ from pydantic_core import PydanticSerializationError, to_json
 from ledger.errors import Problem, invalid
 from ledger.readers.cells import is_missing
 from ledger.readers.source import Source
-from ledger.readers.tables import Table, read_table
+from ledger.readers.tables import FileTable, read_table
 from ledger.validation import validate
 from ledger_events.studies import DataFile, Statistic
 from ledger_projections.studies.figures import Sample
@@ -49,7 +49,7 @@ def read_sample(
     return validate(DataFile, file), sample
 
 
-def _refuse_totals(table: Table, columns: Mapping[str, Sequence[float | None]]) -> None:
+def _refuse_totals(table: FileTable, columns: Mapping[str, Sequence[float | None]]) -> None:
     """One row of totals makes almost any two columns correlate perfectly.
 
     In such a row, a column that is not summed is a rate or a mean, and so is no extreme.

@@ -33,7 +33,7 @@ class Row:
 
 
 @dataclass(frozen=True)
-class Table:
+class FileTable:
     """`columns` are the asked-for names that are present; `headers` are all, as written.
 
     The column parsers return one value for each of `rows`, and None throughout for an absent column.
@@ -81,7 +81,7 @@ def read_table(
     *,
     aliases: Mapping[str, Sequence[str]] | None = None,
     worksheet: str | None = None,
-) -> Table:
+) -> FileTable:
     """The rows below the required headers. `aliases` gives other headers that a column may have."""
     wanted = Wanted(required, optional, aliases or {})
     if source.content.startswith(_ZIP_START):
@@ -100,7 +100,7 @@ def read_table(
 
 def _table(
     name: str, wanted: Wanted, header: Header, lines: Iterable[Line], *, suggests_point: bool
-) -> Table:
+) -> FileTable:
     positions = header.positions(name)
     numbers: list[int] = []
     columns = {column: Column(name, header.texts[at], numbers, []) for column, at in positions.items()}
@@ -114,7 +114,7 @@ def _table(
         Row(number, {key: shown(column.cells[index]) for key, column in columns.items()})
         for index, number in enumerate(numbers)
     ]
-    return Table(name, tuple(columns), tuple(header.texts.values()), rows, columns, suggests_point)
+    return FileTable(name, tuple(columns), tuple(header.texts.values()), rows, columns, suggests_point)
 
 
 def _refuse_faulty_cells(column: Column) -> None:

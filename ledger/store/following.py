@@ -1,7 +1,7 @@
 """Makes a work tree and its index follow a move of the branch. The caller holds `index.lock`.
 
 The ledger writes its own files, which is quick. Every other file is left to `git read-tree`, the step by
-which `git pull` updates a work tree, so the two refuse and spare the same things.
+which `git pull` updates a work tree, so the two refuse and leave alone the same things.
 """
 
 import os
@@ -61,17 +61,17 @@ class Follower:
     def __init__(self, place: Place, checkout: Checkout, store: Callable[[NewObjects], None]) -> None:
         self._place, self._repo, self._checkout, self._store = place, place.repo, checkout, store
 
-    def check(self, old: str | None, changes: Difference, *, spare: bool) -> None:
+    def check(self, old: str | None, changes: Difference, *, keep_edits: bool) -> None:
         """Refuses, with nothing changed, where `git pull` would."""
         self._refuse_if_index_is_damaged()
-        if others := self._for_git(changes, spare):
+        if others := self._for_git(changes, keep_edits):
             with self._index(keep=False) as index:
                 self._read_tree(index, self._repo.tree_of(old), others, "--dry-run")
 
-    def follow(self, old: str | None, changes: Difference, *, spare: bool) -> None:
-        """With `spare`, a file that has uncommitted work stays as it is, and only its index entry changes."""
+    def follow(self, old: str | None, changes: Difference, *, keep_edits: bool) -> None:
+        """With `keep_edits`, a file with uncommitted work stays as it is; only its index entry changes."""
         own, others = self._split(changes)
-        for_git = self._for_git(changes, spare)
+        for_git = self._for_git(changes, keep_edits)
         with self._index(keep=True) as index:
             if for_git:
                 self._read_tree(index, self._repo.tree_of(old), for_git)
@@ -159,14 +159,14 @@ class Follower:
         }
         return own, {path: sides for path, sides in changes.items() if path not in own}
 
-    def _for_git(self, changes: Difference, spare: bool) -> Edits:
+    def _for_git(self, changes: Difference, keep_edits: bool) -> Edits:
         checkout, (_, others) = self._checkout, self._split(changes)
         if others and checkout.missing:
             reason = f"the branch is checked out in {checkout.root}, which was moved or deleted"
             hint = "if it was deleted, run `git worktree prune`; if moved, `git worktree repair` inside it"
             raise Refused("work_tree_missing", Problem(reason, hint=hint))
-        spared = checkout.dirty_paths() if others and spare else set()
-        return {path: now for path, (_, now) in others.items() if path not in spared}
+        kept = checkout.dirty_paths() if others and keep_edits else set()
+        return {path: now for path, (_, now) in others.items() if path not in kept}
 
     def _read_tree(self, index: _Index, tree: str | None, edits: Edits, *options: str) -> None:
         """Have git make these edits to the files and the index, which hold `tree` but for the user's work."""

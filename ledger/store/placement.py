@@ -1,4 +1,4 @@
-"""What `ledger.yaml` says about the ledger's format and where it lives."""
+"""What `ledger.yaml` says about the ledger's format, where it lives and what it needs."""
 
 import re
 from contextlib import suppress
@@ -17,7 +17,8 @@ _FORMAT_LINE = re.compile(
     rb"""^(?:\xef\xbb\xbf)?["']?format["']?[ \t]*:[ \t]*["']?(\d{1,9})\b""", re.MULTILINE
 )
 _ENTRY = re.compile(
-    rb"""^["']?(?:branch|with_code|views|push|moved_from)["']?[ \t]*:.*(?:\n[ \t-].*)*""", re.MULTILINE
+    rb"""^["']?(?:branch|with_code|views|push|moved_from|subjects)["']?[ \t]*:.*(?:\n[ \t-].*)*""",
+    re.MULTILINE,
 )
 _MAX_ENTRY_BYTES = 4096
 _YES = ("true", "yes", "on", "y", "t", "1")
@@ -38,6 +39,8 @@ class Placement:
     """On its own branch: every write pushes, unless the clone or the command says otherwise."""
     moved_from: tuple[str, ...] = ()
     """The folders that held the ledger earlier in its history."""
+    subjects: tuple[str, ...] = ()
+    """The names of the users' own subjects."""
 
 
 def format_of(rules: bytes) -> int | None:
@@ -69,7 +72,6 @@ def placement_in(rules: bytes) -> Placement:
     """Never fails, or the commit that mends a typo could not be judged. A write checks the whole file."""
     said = _entries(rules)
     text = {name: value for name, value in said.items() if isinstance(value, str)}
-    moved = said.get("moved_from", [])
     branch = text["branch"] if BRANCH_NAME.fullmatch(text.get("branch", "")) else None
     views = text.get("views", "")
     return Placement(
@@ -78,8 +80,13 @@ def placement_in(rules: bytes) -> Placement:
         with_code=not branch and text.get("with_code", "").lower() in _YES,
         views=as_prefix(views) if branch and is_inside(views) else "",
         push=bool(branch) and text.get("push", "").lower() in _YES,
-        moved_from=tuple(as_prefix(str(each)) for each in (moved if isinstance(moved, list) else [moved])),
+        moved_from=tuple(map(as_prefix, _texts(said.get("moved_from", [])))),
+        subjects=tuple(filter(None, _texts(said.get("subjects", [])))),
     )
+
+
+def _texts(one_or_several: Any) -> list[str]:
+    return [str(each) for each in (one_or_several if isinstance(one_or_several, list) else [one_or_several])]
 
 
 def _entries(rules: bytes) -> dict[str, Any]:

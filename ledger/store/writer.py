@@ -122,10 +122,10 @@ class Writer:
         finally:
             scratch.unlink(missing_ok=True)
 
-    def advance(self, old: str | None, new: str, *, ref: str | None = None, spare: bool = False) -> bool:
+    def advance(self, old: str | None, new: str, *, ref: str | None = None, keep_edits: bool = False) -> bool:
         """Move the ledger's branch, or another ref, from `old` to `new`. False if it is no longer at `old`.
 
-        Uncommitted work on a file that changes is a refusal, or with `spare` is left in place.
+        Uncommitted work on a file that changes is a refusal, or with `keep_edits` is left in place.
         """
         ref = ref or self.place.ref
         self._make_durable(new)
@@ -137,7 +137,7 @@ class Writer:
                 # A revert needs the index once more, so it is waited for without holding that.
                 if held and patient:
                     self._wait_for_staged_events(ref, old, self._checkouts_of(ref))
-                return self._try_advance(ref, old, new, spare, patient=patient)
+                return self._try_advance(ref, old, new, keep_edits, patient=patient)
             except _Held as error:
                 held = error
         hint = f"try again; if no git command is running, one has crashed: `rm {quote(str(held))}`"
@@ -147,7 +147,7 @@ class Writer:
         if not self.advance(old, new, ref=ref):
             raise Busy("busy", Problem("the branch moved meanwhile", hint="try again"))
 
-    def _try_advance(self, ref: str, old: str | None, new: str, spare: bool, *, patient: bool) -> bool:
+    def _try_advance(self, ref: str, old: str | None, new: str, keep_edits: bool, *, patient: bool) -> bool:
         repo = self._repo
         following = self._checkouts_of(ref)
         refs = [ref, self.place.acknowledged_ref] if ref == self.place.ref else [ref]
@@ -164,10 +164,10 @@ class Writer:
             changes = trees.difference(repo, repo.tree_of(old), repo.tree_of(new)) if following else {}
             followers = [*map(self._follower, following)]
             for follower in followers:
-                follower.check(old, changes, spare=spare)
+                follower.check(old, changes, keep_edits=keep_edits)
             for checkout, follower in zip(following, followers, strict=True):
                 intent.note(repo, checkout, changes)
-                follower.follow(old, changes, spare=spare)
+                follower.follow(old, changes, keep_edits=keep_edits)
             self._set_refs(refs, new)
             with suppress(OSError):
                 if following:

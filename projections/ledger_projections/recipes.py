@@ -10,10 +10,9 @@ from ledger_events.codec import utc_text
 from ledger_projections import markdown
 from ledger_projections.history import Commit, History
 from ledger_projections.lists import labelled
+from ledger_projections.projection import Patch
 from ledger_projections.state import State
-from ledger_projections.subject import Patch
 
-VIEW = "undo-recipes.md"
 _SCRATCH = ".ledger-work"
 INCOMPLETE = "This is a shallow clone, so history is missing. `git fetch --unshallow` brings it."
 

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Any, TypeVar, cast
 
 from ledger_events.base import AnyEvent, Event, Payload
-from ledger_projections.catalog import subject_for
+from ledger_projections.catalog import projection_for
 from ledger_projections.tables import Tables
 
 PayloadT = TypeVar("PayloadT", bound=Payload)
@@ -39,7 +39,7 @@ class State:
         self._count("types", event_type)
         if event.batch:
             self._count("batches", event.batch)
-        subject_for(event_type).fold(self, event)
+        projection_for(event_type).fold(self, event)
 
     def _count(self, table: str, key: str) -> None:
         counts = self.tables[table]

@@ -7,13 +7,12 @@ from typing import Any
 
 from ledger_events import codec
 from ledger_events.base import AnyEvent
-from ledger_projections.catalog import subjects_of
-from ledger_projections.decisions.story import story as decision_story
+from ledger_projections.catalog import projections_of
 from ledger_projections.history import Commit
 from ledger_projections.markdown import counted
+from ledger_projections.projection import Story
 from ledger_projections.recipes import recipes
 from ledger_projections.state import State
-from ledger_projections.subject import Story
 from ledger_projections.timeline import LogEntry, Move, Timeline
 
 MAX_ENTRIES = 100
@@ -41,9 +40,8 @@ def _shown(timeline: Timeline, name: str, story: Story, stands: bool, moves: lis
 
 
 def _story(timeline: Timeline, state: State, ref: str) -> Story | None:
-    # Only a decision's story reads the calendar.
-    others = (subject.story(state, timeline.history, ref) for subject in subjects_of(state.counts()).values())
-    return decision_story(state, ref, timeline.resolve) or next(filter(None, others), None)
+    stories = (each.story(state, ref, timeline.day_of) for each in projections_of(state.counts()))
+    return next(filter(None, stories), None)
 
 
 def of_ref(timeline: Timeline, ref: str, state_at: Callable[[str], State]) -> Shown:
@@ -56,7 +54,7 @@ def of_ref(timeline: Timeline, ref: str, state_at: Callable[[str], State]) -> Sh
         if undo := history.undone_by(event.id):
             story = _story(timeline, state_at(history.commit(undo).parents[0]), ref)
             break
-    story = story or _event_story(events[0])
+    story = story or event_story(events[0])
     if code := next((event.code for event in events if event.data.display_id()), None):
         written = f"written on: {code.branch or 'a detached HEAD'}, at commit {code.commit[:10]}"
         story = replace(story, lines=[*story.lines, written])
@@ -70,11 +68,11 @@ def _about_qualified(timeline: Timeline, ref: str) -> list[AnyEvent]:
 
 
 def of_event(timeline: Timeline, event_id: str) -> Shown:
-    story, stands = _event_story(timeline.event(event_id)), timeline.state.event(event_id) is not None
+    story, stands = event_story(timeline.event(event_id)), timeline.state.event(event_id) is not None
     return _shown(timeline, event_id, story, stands, timeline.moves_of([event_id]))
 
 
-def _event_story(event: AnyEvent) -> Story:
+def event_story(event: AnyEvent) -> Story:
     stored = codec.as_json(event)
 
     def lines() -> Iterator[str]:

@@ -3,12 +3,12 @@
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date, datetime
-from typing import Literal, NamedTuple, cast
+from typing import Literal, NamedTuple
 
-from ledger_events.base import AnyEvent, Code, Event
-from ledger_events.decisions import DecisionRecorded
-from ledger_projections.decisions.records import Resolver, recorded_late
+from ledger_events.base import AnyEvent, Code
+from ledger_projections.catalog import projection_for
 from ledger_projections.history import Commit, History, Step
+from ledger_projections.projection import DayOf
 from ledger_projections.state import State
 
 Action = Literal["recorded", "undone", "restored"]
@@ -80,10 +80,8 @@ def is_imported(event: AnyEvent) -> bool:
     return bool(vars(event.data).get("imported_from")) or event.type.endswith("_imported")
 
 
-def is_late(event: AnyEvent, resolve: Resolver | None = None) -> bool:
-    """Only a decision can be, and not one that was imported."""
-    is_own_decision = type(event.data) is DecisionRecorded and not is_imported(event)
-    return is_own_decision and recorded_late(cast(Event[DecisionRecorded], event), resolve)
+def is_late(event: AnyEvent, day_of: DayOf | None = None) -> bool:
+    return projection_for(event.type).is_late(event, day_of)
 
 
 @dataclass(frozen=True)
@@ -92,7 +90,7 @@ class Timeline:
 
     state: State
     history: History
-    resolve: Resolver | None = None
+    day_of: DayOf | None = None
 
     def newest_first(self, from_step: int | None = None) -> Iterator[Move]:
         for number in range(min(from_step or self.history.length, self.history.length), 0, -1):
@@ -143,7 +141,7 @@ class Timeline:
             batch=event.batch,
             refs=event.data.refs(),
             imported=is_imported(event),
-            recorded_late=is_late(event, self.resolve),
+            recorded_late=is_late(event, self.day_of),
             stands=standing is not None,
             undone_by=undo.author if undo else None,
             undone_in=undone_in,

@@ -1,29 +1,55 @@
 """Every view of a ledger, by its path under `tracker/`."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 
 from ledger_events.base import AnyEvent
-from ledger_events.catalog import subject_of
-from ledger_projections.catalog import ALSO_READS, subject_named, subjects_of
+from ledger_events.catalog import subject_of, subjects_of
+from ledger_events.subject import DetailedSubject, loaded
+from ledger_events.subjects import BUILT_IN
+from ledger_projections.catalog import projection_named
 from ledger_projections.history import History
+from ledger_projections.projection import Patch
 from ledger_projections.state import State
-from ledger_projections.subject import Patch
+
+RECIPES = "undo-recipes.md"
+Renderers = dict[str, Callable[[], str]]
 
 
-def views_of(name: str, state: State, history: History) -> dict[str, str]:
-    subject = subject_named(name)
-    # A subject whose events are all undone has no state views, as if it had never had any.
-    stands = name == "decisions" or name in map(subject_of, state.counts())
-    return {**(subject.views(state) if stands else {}), **subject.audit_views(state, history)}
+def possible_names(own_subjects: Iterable[str] = ()) -> list[str]:
+    """Everything that a view can be called. A name that ends in a slash is a folder of views."""
+    built_in = [name for subject in BUILT_IN.values() for name in subject.views]
+    return [*built_in, RECIPES, *(f"{name}/" for name in own_subjects)]
+
+
+def _renderers_of(subject: DetailedSubject, state: State, history: History) -> Renderers:
+    # A subject whose events are all undone has no files, as if it had never had any. A folder may keep some.
+    stands = subject.is_in_every_ledger or subject.name in map(subject_of, state.counts())
+    found: Renderers = {}
+    for name, source in subject.views.items():
+        if name.endswith("/"):
+            found |= {path: partial(str, text) for path, text in loaded(source)(state, history).items()}
+        elif stands:
+            found[name] = partial(projection_named(subject.name).render, name, state)
+    return found
+
+
+def renderers(state: State, history: History) -> Renderers:
+    """For whoever needs the names of the views, and the text of only some."""
+    from ledger_projections import recipes
+
+    found: Renderers = {RECIPES: partial(recipes.render, state, history)}
+    for subject in subjects_of(history.types()):
+        found |= _renderers_of(subject, state, history)
+    return found
+
+
+def views_of(subject: DetailedSubject, state: State, history: History) -> dict[str, str]:
+    return {name: render() for name, render in _renderers_of(subject, state, history).items()}
 
 
 def render_all(state: State, history: History) -> dict[str, str]:
-    from ledger_projections import recipes
-
-    views = {recipes.VIEW: recipes.render(state, history)}
-    for name in subjects_of(history.types()):
-        views |= views_of(name, state, history)
-    return views
+    return {name: render() for name, render in renderers(state, history).items()}
 
 
 def revise(state: State, history: History, added: Sequence[AnyEvent]) -> dict[str, str | Patch]:
@@ -32,12 +58,12 @@ def revise(state: State, history: History, added: Sequence[AnyEvent]) -> dict[st
     if any(event.batch for event in added):
         from ledger_projections import recipes
 
-        views[recipes.VIEW] = recipes.revise(state, history, added)
+        views[RECIPES] = recipes.revise(state, history, added)
     touched = {subject_of(event.type) for event in added}
-    present = set(map(subject_of, history.types()))
-    for name, also_reads in ALSO_READS.items():
-        if name in present and touched & {name, *also_reads}:
-            own = [event for event in added if subject_of(event.type) == name]
-            revised = subject_named(name).revise(state, own) if own else None
-            views |= views_of(name, state, history) if revised is None else revised
+    for subject in subjects_of(history.types()):
+        if touched & {subject.name, *subject.also_reads}:
+            own = [event for event in added if subject_of(event.type) == subject.name]
+            is_alone = own and not touched & {*subject.also_reads}
+            revised = projection_named(subject.name).revise(state, own) if is_alone else None
+            views |= views_of(subject, state, history) if revised is None else revised
     return views

@@ -11,7 +11,7 @@ import sys
 import pytest
 
 from ledger.outputs.view_folder import SET_ASIDE, ViewFolder
-from ledger_projections.subject import Patch
+from ledger_projections.projection import Patch
 from tests.store_support import Site, die, exit_code, fork, in_child, numbered
 from tests.support import calibration
 

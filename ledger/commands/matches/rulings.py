@@ -109,7 +109,7 @@ def _check_open(known: League, game: Game, wanted: RulingRequest) -> None:
 
 def _leader(known: League, game: Game, wanted: RulingRequest) -> str:
     """Teams are numbered as in the recording that was named, which a twin may do the other way round."""
-    recording = next(take.recording for take in game.takes if take.recording.match_id == wanted.match_id)
+    recording = next(each.recording for each in game.recordings if each.recording.match_id == wanted.match_id)
     leader = recording.teams[wanted.call == "team2"].leader
     if leader is None or not game.won_by(known.names.players.key_of_id(leader)):
         hint = "import the recording again with its leaders, or rule draw, cancelled or unknown"

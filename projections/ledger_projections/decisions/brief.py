@@ -9,9 +9,10 @@ from ledger_events.decisions import DecisionRecorded
 from ledger_projections.decisions import records, scoreboard
 from ledger_projections.decisions.fold import REVIEW
 from ledger_projections.decisions.misjudgment import MIN_DECISIONS, Misjudgment, misjudgments
-from ledger_projections.decisions.records import Decision, Resolver
+from ledger_projections.decisions.records import Decision
 from ledger_projections.decisions.scoreboard import TILT_MINIMUM, TILT_WINDOW
 from ledger_projections.markdown import counted, one_line
+from ledger_projections.projection import DayOf
 from ledger_projections.state import State
 
 # Together these bound the text: see the test of the longest brief.
@@ -47,7 +48,7 @@ class AgentBrief:
     total_unscheduled: int
 
 
-def brief(state: State, agent: str, on: date, resolve: Resolver | None = None) -> AgentBrief:
+def brief(state: State, agent: str, on: date, resolve: DayOf | None = None) -> AgentBrief:
     row, due = scoreboard.row_of(state, agent), records.due(state, on, resolve, agent)
     facts = AgentBrief(
         agent=agent,
@@ -65,7 +66,7 @@ def brief(state: State, agent: str, on: date, resolve: Resolver | None = None) -
     return replace(facts, text="\n".join([*_record(facts), *_lessons(facts), *_due(facts)]))
 
 
-def _misses(state: State, agent: str, resolve: Resolver | None) -> Iterator[Decision]:
+def _misses(state: State, agent: str, resolve: DayOf | None) -> Iterator[Decision]:
     for _, (kind, decision) in reversed(state.tables[REVIEW].items()):
         if kind == "confident_miss":
             event = state.get(decision, DecisionRecorded)

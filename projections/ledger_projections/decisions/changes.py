@@ -6,8 +6,8 @@ from ledger_events.decisions import DecisionRecorded
 from ledger_projections.decisions import records
 from ledger_projections.decisions.fold import CALIBRATED, POSTPONED, REPEATS
 from ledger_projections.decisions.scoreboard import ScoreboardRow, row_of, scoreboard
+from ledger_projections.projection import Change
 from ledger_projections.state import State
-from ledger_projections.subject import Change
 
 
 def changes(before: State, after: State) -> list[Change]:

@@ -11,8 +11,8 @@ from ledger_events.decisions import DecisionCalibrated, DecisionRecorded
 from ledger_projections.decisions import records
 from ledger_projections.decisions.fold import subject_decision
 from ledger_projections.markdown import inline
+from ledger_projections.projection import Patch
 from ledger_projections.state import State
-from ledger_projections.subject import Patch
 
 HEADING = "# Decisions Log\n"
 _OUTCOME_FIELDS = ("outcome_recorded_on", "outcome", "variant_that_was_right")

@@ -1,6 +1,6 @@
 """Decisions as people ask for them: each with its outcome, found by id, filter or due date."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, date, timedelta
 from typing import Any
@@ -10,13 +10,11 @@ from ledger_events.base import Event
 from ledger_events.codec import utc_text
 from ledger_events.decisions import DecisionCalibrated, DecisionRecorded
 from ledger_projections.decisions.fold import CALIBRATED, NAMED, OPEN, REPEATS, due_text, subject_decision
+from ledger_projections.projection import DayOf
 from ledger_projections.state import State
 
 NOT_APPLICABLE = "n/a"
 BACKDATED = timedelta(days=1)
-
-Resolver = Callable[[str], date | None]
-"""Gives the day that `end of week N` or `end of season` means, if a calendar says."""
 
 
 @dataclass(frozen=True)
@@ -55,6 +53,11 @@ class Decision:
 @dataclass(frozen=True)
 class DecisionList:
     decisions: list[Decision]
+
+
+@dataclass(frozen=True)
+class FoundDecisions(DecisionList):
+    next_cursor: str | None
 
 
 @dataclass(frozen=True)
@@ -111,7 +114,7 @@ def calibration_of(state: State, decision_event_id: str) -> Event[DecisionCalibr
     return state.get(holder, DecisionCalibrated) if holder else None
 
 
-def day_of(when: str, resolve: Resolver | None = None) -> date | None:
+def day_of(when: str, resolve: DayOf | None = None) -> date | None:
     """The day that a `will_verify_on` means."""
     if when.startswith("end of"):
         return resolve(when) if resolve else None
@@ -121,14 +124,14 @@ def day_of(when: str, resolve: Resolver | None = None) -> date | None:
         return None
 
 
-def recorded_late(event: Event[DecisionRecorded], resolve: Resolver | None = None) -> bool:
+def recorded_late(event: Event[DecisionRecorded], resolve: DayOf | None = None) -> bool:
     """Whether it was written with hindsight: after its verify date, or backdated by over a day."""
     verify_on = day_of(event.data.will_verify_on, resolve)
     too_late = verify_on is not None and event.recorded_at.astimezone(UTC).date() > verify_on
     return too_late or event.recorded_at - event.data.timestamp_iso8601 > BACKDATED
 
 
-def describe(state: State, event: Event[DecisionRecorded], resolve: Resolver | None = None) -> Decision:
+def describe(state: State, event: Event[DecisionRecorded], resolve: DayOf | None = None) -> Decision:
     data = event.data
     calibration = calibration_of(state, event.id)
     result = calibration.data if calibration else None
@@ -162,7 +165,7 @@ def describe(state: State, event: Event[DecisionRecorded], resolve: Resolver | N
 
 
 def newest_first(
-    state: State, resolve: Resolver | None, still_open: bool | None, before: str | None
+    state: State, resolve: DayOf | None, still_open: bool | None, before: str | None
 ) -> Iterator[Decision]:
     """Reads each decision only when it is asked for. `before` is an event id."""
     repeats, calibrated = (dict(state.tables[name].items()) for name in (REPEATS, CALIBRATED))
@@ -171,7 +174,7 @@ def newest_first(
             yield describe(state, state.get(event_id, DecisionRecorded), resolve)
 
 
-def due_ids(state: State, on: date, resolve: Resolver | None = None) -> tuple[list[str], list[str]]:
+def due_ids(state: State, on: date, resolve: DayOf | None = None) -> tuple[list[str], list[str]]:
     """The open decisions that are due by a day, longest overdue first, and those without a known day."""
     table = state.tables[OPEN]
     listed, unscheduled = [], []
@@ -185,7 +188,7 @@ def due_ids(state: State, on: date, resolve: Resolver | None = None) -> tuple[li
     return [event_id for _, event_id in sorted(listed)], sorted(unscheduled)
 
 
-def due(state: State, on: date, resolve: Resolver | None = None, agent: str | None = None) -> Due:
+def due(state: State, on: date, resolve: DayOf | None = None, agent: str | None = None) -> Due:
     def described(ids: list[str]) -> list[Decision]:
         events = (state.get(event_id, DecisionRecorded) for event_id in ids)
         return [describe(state, event, resolve) for event in events if agent in (None, event.data.emitted_by)]

@@ -7,8 +7,8 @@ from ledger_events.decisions import DecisionCalibrated, DecisionRecorded, EntryF
 from ledger_projections.decisions import records
 from ledger_projections.decisions.fold import CONFIDENT, REVIEW
 from ledger_projections.markdown import fenced, inline
+from ledger_projections.projection import Irregularity, Patch
 from ledger_projections.state import State
-from ledger_projections.subject import Irregularity, Patch
 
 _HEADING = f"""# Calibration Review
 

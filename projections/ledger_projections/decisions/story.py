@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 
 from ledger_projections.decisions import records
-from ledger_projections.decisions.records import Decision, Resolver
+from ledger_projections.decisions.records import Decision
 from ledger_projections.markdown import one_line
+from ledger_projections.projection import DayOf, Story
 from ledger_projections.state import State
-from ledger_projections.subject import Story
 
 
-def story(state: State, name: str, resolve: Resolver | None = None) -> Story | None:
+def story(state: State, name: str, resolve: DayOf | None = None) -> Story | None:
     found = records.candidates(state, name)
     if len(found) != 1:
         return None

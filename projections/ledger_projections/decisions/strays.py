@@ -2,8 +2,7 @@
 
 import re
 
-from ledger_projections.decisions import log, records
-from ledger_projections.decisions.subject import SUBJECT
+from ledger_projections.decisions import log, records, review, scoreboard
 from ledger_projections.state import State
 
 # A line, and those after it up to a heading or a rule. A code block, as around flagged text, is never split.
@@ -18,7 +17,8 @@ def stray_text(state: State, edited: str) -> str:
     while_open = (
         log.entry(records.label(state, event), event.data, None) for event in records.standing(state)
     )
-    known = {section for text in (*SUBJECT.views(state).values(), *while_open) for section in _sections(text)}
+    views = (view.render(state) for view in (log, scoreboard, review))
+    known = {section for text in (*views, *while_open) for section in _sections(text)}
     return "\n\n".join(section for section in _sections(edited) if section not in known)
 
 

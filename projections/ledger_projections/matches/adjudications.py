@@ -9,11 +9,11 @@ from ledger_projections.markdown import counted, inline, page, table
 from ledger_projections.matches.games import WINS, Game, Result
 from ledger_projections.matches.gates import unclear_pairs
 from ledger_projections.matches.ladder import why_unrated
-from ledger_projections.matches.league import League
+from ledger_projections.matches.league import League, league_of
 from ledger_projections.matches.review import GameCard, card, irregularities, unclear_games
 from ledger_projections.matches.rulings import FLAGS, Ruling
+from ledger_projections.projection import Story
 from ledger_projections.state import State
-from ledger_projections.subject import Story
 
 BY_RULE = "The review was by rule: no person looked at these games one by one."
 
@@ -34,7 +34,8 @@ def verdict_text(league: League, ruling: Ruling) -> str:
     return f"{league.names.players.name(ruling.winner)} won" if ruling.winner else ruling.verdict
 
 
-def render(state: State, league: League) -> str:
+def render(state: State) -> str:
+    league = league_of(state)
     batches: dict[str | None, list[Ruling]] = {}
     for ruling in league.rulings:
         if ruling.evidence:
@@ -115,13 +116,13 @@ def _with_overrule(league: League, ruling: Ruling) -> str:
 def story(league: League, game: Game) -> Story:
     details = GameStory(
         game=card(league, game, unclear_pairs(league).get(game)),
-        recordings=tuple(take.recording.match_id for take in game.takes),
+        recordings=tuple(each.recording.match_id for each in game.recordings),
         recorded=game.recorded,
         result=league.result(game),
         not_rated_because=why_unrated(game, league.ruling_on.get(game), league.parameters.ladder),
         rulings=league.rulings_on(game),
     )
-    lines = [*details.game.lines(), f"{counted(len(game.takes), 'recording')}: {_told(game.recorded)}"]
+    lines = [*details.game.lines(), f"{counted(len(game.recordings), 'recording')}: {_told(game.recorded)}"]
     for ruling in details.rulings:
         lines.append(f"ruled by {ruling.ruled_by}: {_with_overrule(league, ruling)} ({ruling.note})")
         lines += [f"  flagged: {FLAGS[flag]}" for flag in ruling.flags]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from ledger_projections.matches.adjudications import verdict_text
 from ledger_projections.matches.league import League
 from ledger_projections.matches.standings import moves
-from ledger_projections.subject import Change
+from ledger_projections.projection import Change
 
 
 def changes(before: League, after: League) -> list[Change]:

@@ -4,26 +4,28 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from ledger_projections.markdown import page, table
-from ledger_projections.matches.league import League
+from ledger_projections.matches.league import league_of
+from ledger_projections.state import State
 
 _Tally = Counter[float]
 """How often each score was made."""
 
 
-def render(league: League) -> str:
+def render(state: State) -> str:
+    league = league_of(state)
     members: dict[str, _Tally] = defaultdict(Counter)
     factions: dict[str, _Tally] = defaultdict(Counter)
     picks: dict[str, Counter[str]] = defaultdict(Counter)
     maps: Counter[str] = Counter()
-    for bout in (duel.bout for duel in league.duels):
-        if bout.map:
-            maps[bout.map] += 1
-        for side, score in enumerate((bout.score, 1 - bout.score)):
-            for member in bout.members[side]:
+    for played in (duel.played for duel in league.duels):
+        if played.map:
+            maps[played.map] += 1
+        for side, score in enumerate((played.score, 1 - played.score)):
+            for member in played.members[side]:
                 members[member][score] += 1
-            if faction := bout.factions[side]:
+            if faction := played.factions[side]:
                 factions[faction][score] += 1
-                picks[bout.leaders[side]][faction] += 1
+                picks[played.leaders[side]][faction] += 1
     name = league.names.players.name
     leaders = [
         (name(leader), ", ".join(f"{faction} {count}" for faction, count in _most_first(picks[leader])))

@@ -15,7 +15,7 @@ WINS: tuple[Result, Result] = ("team1", "team2")
 
 
 @dataclass(frozen=True, slots=True)
-class Take:
+class KeyedRecording:
     """A recording, with its import's event id and its names as keys. Members leave out the leader."""
 
     recording: Recording
@@ -33,7 +33,7 @@ class Game:
     import. `players` is None when the members are unknown.
     """
 
-    takes: tuple[Take, ...]
+    recordings: tuple[KeyedRecording, ...]
     match_id: str
     day: date
     map: str | None
@@ -46,8 +46,8 @@ class Game:
     """Whether its recordings know different results."""
 
     @property
-    def first(self) -> Take:
-        return self.takes[0]
+    def first(self) -> KeyedRecording:
+        return self.recordings[0]
 
     def won_by(self, leader: str | None) -> Result | None:
         return WINS[self.leaders.index(leader)] if leader and leader in self.leaders else None
@@ -62,7 +62,7 @@ def standing_recordings(state: State) -> list[tuple[Recording, str]]:
     )
 
 
-def take_of(recording: Recording, event: str, names: Names) -> Take:
+def with_keys(recording: Recording, event: str, names: Names) -> KeyedRecording:
     key = names.players.key_of_id
     one, two = (key(team.leader) if team.leader else None for team in recording.teams)
     ones, twos = (
@@ -70,7 +70,7 @@ def take_of(recording: Recording, event: str, names: Names) -> Take:
         for team, leader in zip(recording.teams, (one, two), strict=True)
     )
     map_key = names.maps.key(recording.map) if recording.map else None
-    return Take(recording, event, map_key, (one, two), (ones, twos))
+    return KeyedRecording(recording, event, map_key, (one, two), (ones, twos))
 
 
 def same_map(one: str | None, other: str | None) -> bool:
@@ -78,9 +78,9 @@ def same_map(one: str | None, other: str | None) -> bool:
     return one is None or other is None or one == other
 
 
-def games_of(takes: Sequence[Take], pairing: PairingParameters) -> list[Game]:
-    """Takes that are in order of start, as games in that order."""
-    earlier = list(range(len(takes)))
+def games_of(recordings: Sequence[KeyedRecording], pairing: PairingParameters) -> list[Game]:
+    """Recordings that are in order of start, as games in that order."""
+    earlier = list(range(len(recordings)))
 
     def earliest(index: int) -> int:
         while earlier[index] != index:
@@ -88,30 +88,30 @@ def games_of(takes: Sequence[Take], pairing: PairingParameters) -> list[Game]:
             index = earlier[index]
         return index
 
-    for twins in _twins(takes, pairing):
+    for twins in _twins(recordings, pairing):
         first, second = sorted(map(earliest, twins))
         earlier[second] = first
-    groups: dict[int, list[Take]] = {}
-    for index, take in enumerate(takes):
-        groups.setdefault(earliest(index), []).append(take)
+    groups: dict[int, list[KeyedRecording]] = {}
+    for index, keyed in enumerate(recordings):
+        groups.setdefault(earliest(index), []).append(keyed)
     return [_game(group) for group in groups.values()]
 
 
-def _twins(takes: Sequence[Take], pairing: PairingParameters) -> Iterator[tuple[int, int]]:
+def _twins(recordings: Sequence[KeyedRecording], pairing: PairingParameters) -> Iterator[tuple[int, int]]:
     first_with_id: dict[str, int] = {}
     with_leaders: dict[frozenset[str | None], list[int]] = {}
-    for index, take in enumerate(takes):
-        this = take.recording
+    for index, keyed in enumerate(recordings):
+        this = keyed.recording
         yield first_with_id.setdefault(this.match_id, index), index
-        if not any(take.leaders):
+        if not any(keyed.leaders):
             continue
-        before = with_leaders.setdefault(frozenset(take.leaders), [])
+        before = with_leaders.setdefault(frozenset(keyed.leaders), [])
         for other in reversed(before):
-            that = takes[other].recording
+            that = recordings[other].recording
             if (this.started_at - that.started_at).total_seconds() > pairing.dual_start_sec:
                 break
             gap = duration_gap(this.duration_sec, that.duration_sec)
-            if same_map(take.map, takes[other].map) and (gap or 0) <= pairing.dual_duration_sec:
+            if same_map(keyed.map, recordings[other].map) and (gap or 0) <= pairing.dual_duration_sec:
                 yield other, index
         before.append(index)
 
@@ -121,16 +121,16 @@ def duration_gap(one: float | None, other: float | None) -> float | None:
     return None if one is None or other is None else round(abs(one - other), 6)
 
 
-def _game(takes: Sequence[Take]) -> Game:
-    first = takes[0]
+def _game(recordings: Sequence[KeyedRecording]) -> Game:
+    first = recordings[0]
     recording = first.recording
-    known = [(result, take.event) for take in takes if (result := _result(take, first))]
+    known = [(result, keyed.event) for keyed in recordings if (result := _result(keyed, first))]
     # One recorder may have left early: a finish that another saw outranks "cancelled".
     known = [pair for pair in known if pair[0] != "cancelled"] or known
     has_rosters = all(team.members is not None for team in recording.teams)
     players = frozenset(filter(None, (*first.leaders, *first.members[0], *first.members[1])))
     return Game(
-        takes=tuple(takes),
+        recordings=tuple(recordings),
         match_id=recording.match_id,
         day=recording.started_at.date(),
         map=first.map,
@@ -143,16 +143,16 @@ def _game(takes: Sequence[Take]) -> Game:
     )
 
 
-def _result(take: Take, first: Take) -> Result | None:
-    """What a take knows, in the first's numbering of the teams."""
-    decided_by, winner = take.recording.decided_by, take.recording.winner
+def _result(keyed: KeyedRecording, first: KeyedRecording) -> Result | None:
+    """What a recording knows, in the first's numbering of the teams."""
+    decided_by, winner = keyed.recording.decided_by, keyed.recording.winner
     if decided_by in ("draw", "cancelled"):
         return "draw" if decided_by == "draw" else "cancelled"
     if winner is None or decided_by == "unclear":
         return None
-    if take is first:
+    if keyed is first:
         return WINS[winner - 1]
-    for side, leader in enumerate(take.leaders):
+    for side, leader in enumerate(keyed.leaders):
         if leader and leader in first.leaders:
             is_swapped = first.leaders.index(leader) != side
             return WINS[2 - winner if is_swapped else winner - 1]

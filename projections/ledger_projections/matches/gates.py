@@ -8,7 +8,7 @@ from ledger_events.memos import BatchParameters
 from ledger_projections.matches.games import WINS, Game, duration_gap
 from ledger_projections.matches.league import League
 from ledger_projections.matches.pairing import Meetings, jaccard
-from ledger_projections.matches.rows import Entry
+from ledger_projections.matches.rows import SheetGame
 
 
 @dataclass(frozen=True)
@@ -97,7 +97,7 @@ def unclear_pairs(league: League) -> dict[Game, Pair]:
     }
 
 
-def _gated(league: League, entry: Entry, rows: Meetings[Entry], games: Meetings[Game]) -> Pair:
+def _gated(league: League, entry: SheetGame, rows: Meetings[SheetGame], games: Meetings[Game]) -> Pair:
     game, limits = league.funnel.pairs[entry], league.parameters.batch
     result = game.won_by(entry.winner)
     share, gap = jaccard(entry, game), duration_gap(entry.row.duration_sec, game.duration_sec)

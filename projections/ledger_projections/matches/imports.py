@@ -9,7 +9,7 @@ from ledger_events.base import Event
 from ledger_events.matches import AliasAdded, IdentitiesImported, RecordingsImported, SheetImported
 from ledger_projections.markdown import counted, inline, page, table
 from ledger_projections.matches.funnel import Fate
-from ledger_projections.matches.league import League
+from ledger_projections.matches.league import League, league_of
 from ledger_projections.matches.suggestions import Suggestion, Unresolved, suggested_aliases, unresolved_names
 from ledger_projections.state import State
 
@@ -81,10 +81,11 @@ def alias_command(suggestion: Suggestion) -> str:
     return shlex.join(["ledger", "alias", *options, *words])
 
 
-def render(state: State, league: League) -> str:
+def render(state: State) -> str:
+    league = league_of(state)
     report = funnel_report(league)
     fates = {source: list(rows) for source, rows in groupby(league.funnel.fates, lambda fate: fate.source)}
-    recordings = sum(len(game.takes) for game in league.games)
+    recordings = sum(len(game.recordings) for game in league.games)
     return page(
         "# Imports",
         f"{counted(recordings, 'recording')} of {counted(len(league.games), 'game')}, and "

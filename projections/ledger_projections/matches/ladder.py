@@ -8,9 +8,9 @@ from typing import Literal
 
 from ledger_events.memos import LadderParameters
 from ledger_projections.arithmetic import log_of_product, power_of_ten
-from ledger_projections.matches.games import Game, Take
+from ledger_projections.matches.games import Game, KeyedRecording
 from ledger_projections.matches.names import Names
-from ledger_projections.matches.rows import Entry
+from ledger_projections.matches.rows import SheetGame
 from ledger_projections.matches.rulings import Ruling, result_of
 
 DuelSource = Literal["recording", "sheet", "adjudication"]
@@ -20,7 +20,7 @@ _MAX_EXPONENT = 15
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Bout:
+class PlayedGame:
     """A game that counts. Each pair is (team 1, team 2), and `score` is team 1's: 1, 0.5 or 0.
 
     Players are keys; the map and the factions are names. `event` gave the result: an import or a
@@ -45,9 +45,9 @@ class Bout:
 
 @dataclass(frozen=True, slots=True)
 class Duel:
-    """A bout as it was rated. `expected` is team 1's expected score before it."""
+    """A game as it was rated. `expected` is team 1's expected score before it."""
 
-    bout: Bout
+    played: PlayedGame
     expected: float
     before: tuple[float, float]
     after: tuple[float, float]
@@ -75,18 +75,18 @@ class Ladder:
     duels: list[Duel] = field(default_factory=list)
     records: dict[str, Record] = field(default_factory=dict)
 
-    def rate(self, bout: Bout) -> None:
+    def rate(self, played: PlayedGame) -> None:
         rules = self.rules
-        for leader in bout.leaders:
+        for leader in played.leaders:
             if leader not in self.records:
                 self.records[leader] = Record(rules.anchor, rules.anchor)
-        one, two = self.records[bout.leaders[0]], self.records[bout.leaders[1]]
+        one, two = self.records[played.leaders[0]], self.records[played.leaders[1]]
         before = one.rating, two.rating
-        lead = (one.rating - two.rating + rules.handicap_weight * bout.handicap) / rules.scale
+        lead = (one.rating - two.rating + rules.handicap_weight * played.handicap) / rules.scale
         expected = 1 / (1 + power_of_ten(-max(-_MAX_EXPONENT, min(_MAX_EXPONENT, lead))))
-        self._update(one, bout.score, expected, bout.source == "sheet")
-        self._update(two, 1 - bout.score, 1 - expected, bout.source == "sheet")
-        self.duels.append(Duel(bout, expected, before, (one.rating, two.rating)))
+        self._update(one, played.score, expected, played.source == "sheet")
+        self._update(two, 1 - played.score, 1 - expected, played.source == "sheet")
+        self.duels.append(Duel(played, expected, before, (one.rating, two.rating)))
 
     def _update(self, record: Record, score: float, expected: float, is_external: bool) -> None:
         rules = self.rules
@@ -101,8 +101,8 @@ class Ladder:
 
     def accuracy_and_log_loss(self) -> tuple[float, float] | None:
         """Of the chance that each winner was given; None until a duel has a winner."""
-        decided = (duel for duel in self.duels if duel.bout.score != 0.5)
-        chances = [duel.expected if duel.bout.score else 1 - duel.expected for duel in decided]
+        decided = (duel for duel in self.duels if duel.played.score != 0.5)
+        chances = [duel.expected if duel.played.score else 1 - duel.expected for duel in decided]
         if not chances:
             return None
         right = sum(0.5 if chance == 0.5 else chance > 0.5 for chance in chances)
@@ -128,10 +128,10 @@ def why_unrated(game: Game, ruling: Ruling | None, rules: LadderParameters) -> s
 
 
 def ladder_of(
-    takes: Sequence[Take],
+    recordings: Sequence[KeyedRecording],
     games: Sequence[Game],
     rulings: Mapping[Game, Ruling],
-    entries: Iterable[Entry],
+    entries: Iterable[SheetGame],
     names: Names,
     rules: LadderParameters,
 ) -> Ladder:
@@ -140,23 +140,25 @@ def ladder_of(
     rows = sorted(entries, key=lambda entry: (entry.source, entry.row.row))
     ladder = Ladder(rules)
     latest: dict[str, float] = {}
-    timeline: list[Take | Entry] = [*takes, *rows]
+    timeline: list[KeyedRecording | SheetGame] = [*recordings, *rows]
     for item in sorted(timeline, key=_day):
-        if isinstance(item, Entry):
-            ladder.rate(_row_bout(item, latest, names))
+        if isinstance(item, SheetGame):
+            ladder.rate(_played_row(item, latest, names))
             continue
         if game := rated.get(id(item)):
-            ladder.rate(_game_bout(game, rulings.get(game), names))
+            ladder.rate(_played_game(game, rulings.get(game), names))
         latest.update(_player_ratings(item, "after", names))
     return ladder
 
 
-def _day(item: Take | Entry) -> date:
-    return item.day if isinstance(item, Entry) else item.recording.started_at.date()
+def _day(item: KeyedRecording | SheetGame) -> date:
+    return item.day if isinstance(item, SheetGame) else item.recording.started_at.date()
 
 
-def _player_ratings(take: Take, when: Literal["before", "after"], names: Names) -> dict[str, float]:
-    given = ((player, getattr(each, when)) for player, each in (take.recording.player_ratings or {}).items())
+def _player_ratings(
+    keyed: KeyedRecording, when: Literal["before", "after"], names: Names
+) -> dict[str, float]:
+    given = ((player, getattr(each, when)) for player, each in (keyed.recording.player_ratings or {}).items())
     return {names.players.key_of_id(player): value for player, value in given if value is not None}
 
 
@@ -170,26 +172,26 @@ def _factions(typed: Iterable[str | None], names: Names) -> tuple[str | None, st
     return one, two
 
 
-def _game_bout(game: Game, ruling: Ruling | None, names: Names) -> Bout:
-    take = game.first
+def _played_game(game: Game, ruling: Ruling | None, names: Names) -> PlayedGame:
+    keyed = game.first
     decisive = ruling if ruling and ruling.result else None
-    return Bout(
+    return PlayedGame(
         day=game.day,
         source="adjudication" if decisive else "recording",
         leaders=(str(game.leaders[0]), str(game.leaders[1])),
-        members=take.members,
-        factions=_factions((team.faction for team in take.recording.teams), names),
+        members=keyed.members,
+        factions=_factions((team.faction for team in keyed.recording.teams), names),
         map=names.maps.name(game.map) if game.map else None,
         score=_SCORES[str(result_of(game, ruling))],
         event=decisive.event if decisive else str(game.recorded_in),
         match_id=game.match_id,
         ruled_by=decisive.ruled_by if decisive else None,
-        handicap=_handicap(take.members, _player_ratings(take, "before", names)),
+        handicap=_handicap(keyed.members, _player_ratings(keyed, "before", names)),
     )
 
 
-def _row_bout(entry: Entry, ratings: Mapping[str, float], names: Names) -> Bout:
-    return Bout(
+def _played_row(entry: SheetGame, ratings: Mapping[str, float], names: Names) -> PlayedGame:
+    return PlayedGame(
         day=entry.day,
         source="sheet",
         leaders=entry.leaders,

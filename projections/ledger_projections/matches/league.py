@@ -1,4 +1,4 @@
-"""The whole league, derived from scratch. Read it as `state.derive(league)`."""
+"""The whole league, derived from scratch."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -7,10 +7,10 @@ from ledger_events.base import Event
 from ledger_events.matches import SheetImported
 from ledger_events.memos import Parameters
 from ledger_projections.matches.funnel import Funnel, funnel_of
-from ledger_projections.matches.games import Game, Result, games_of, standing_recordings, take_of
+from ledger_projections.matches.games import Game, Result, games_of, standing_recordings, with_keys
 from ledger_projections.matches.ladder import Duel, Ladder, ladder_of
 from ledger_projections.matches.names import Names, names_in
-from ledger_projections.matches.rows import Entry, current_sheets
+from ledger_projections.matches.rows import SheetGame, current_sheets
 from ledger_projections.matches.rulings import Ruling, counted_once, result_of, rulings_of
 from ledger_projections.memos.parameters import in_force
 from ledger_projections.state import State
@@ -28,7 +28,7 @@ class League:
     game_with_id: Mapping[str, Game]
     """By the id of any of a game's recordings."""
     funnel: Funnel
-    row_of: Mapping[Game, Entry]
+    row_of: Mapping[Game, SheetGame]
     rulings: Sequence[Ruling]
     """All that stand, oldest first."""
     ruling_on: Mapping[Game, Ruling]
@@ -51,6 +51,10 @@ class League:
         return game.recorded is None and game not in self.ruling_on
 
 
+def league_of(state: State) -> League:
+    return state.derive(league)
+
+
 def league(state: State) -> League:
     return league_under(state, in_force(state))
 
@@ -59,9 +63,9 @@ def league_under(state: State, parameters: Parameters) -> League:
     """The league as it would be with these parameters."""
     recordings = standing_recordings(state)
     names = names_in(state, (recording for recording, _ in recordings))
-    takes = [take_of(recording, event, names) for recording, event in recordings]
-    games = games_of(takes, parameters.pairing)
-    with_id = {take.recording.match_id: game for game in games for take in game.takes}
+    keyed = [with_keys(recording, event, names) for recording, event in recordings]
+    games = games_of(keyed, parameters.pairing)
+    with_id = {each.recording.match_id: game for game in games for each in game.recordings}
     ruled = counted_once(state)
     citations = [
         (event.data.evidence, with_id[event.data.match_id])
@@ -73,5 +77,5 @@ def league_under(state: State, parameters: Parameters) -> League:
     row_of = {game: entry for entry, game in funnel.pairs.items()}
     rulings = rulings_of(state, ruled, with_id, row_of, names)
     ruling_on = {with_id[ruling.match_id]: ruling for ruling in rulings if ruling.holds}
-    ladder = ladder_of(takes, games, ruling_on, funnel.rated, names, parameters.ladder)
+    ladder = ladder_of(keyed, games, ruling_on, funnel.rated, names, parameters.ladder)
     return League(parameters, names, sheets, games, with_id, funnel, row_of, rulings, ruling_on, ladder)

@@ -5,9 +5,9 @@ from typing import Generic, TypeVar
 
 from ledger_events.memos import PairingParameters
 from ledger_projections.matches.games import Game, same_map
-from ledger_projections.matches.rows import Entry
+from ledger_projections.matches.rows import SheetGame
 
-MeetingT = TypeVar("MeetingT", Game, Entry)
+MeetingT = TypeVar("MeetingT", Game, SheetGame)
 
 
 class Meetings(Generic[MeetingT]):
@@ -20,18 +20,18 @@ class Meetings(Generic[MeetingT]):
             days = self._days.setdefault(frozenset(meeting.leaders), {})
             days.setdefault(meeting.day.toordinal(), []).append(meeting)
 
-    def on_any_map(self, entry: Entry) -> Iterator[MeetingT]:
+    def on_any_map(self, entry: SheetGame) -> Iterator[MeetingT]:
         """Those of the row's leaders within the day tolerance, earliest first."""
         if days := self._days.get(frozenset(entry.leaders)):
             middle = entry.day.toordinal()
             for day in range(middle - self._tolerance, middle + self._tolerance + 1):
                 yield from days.get(day, ())
 
-    def on_its_map(self, entry: Entry) -> list[MeetingT]:
+    def on_its_map(self, entry: SheetGame) -> list[MeetingT]:
         return [meeting for meeting in self.on_any_map(entry) if same_map(meeting.map, entry.map)]
 
 
-def jaccard(entry: Entry, game: Game) -> float | None:
+def jaccard(entry: SheetGame, game: Game) -> float | None:
     """The share of all players that both name; None if either has no rosters."""
     if game.players is None or entry.row.rosters is None:
         return None
@@ -39,8 +39,11 @@ def jaccard(entry: Entry, game: Game) -> float | None:
 
 
 def pair_up(
-    entries: Sequence[Entry], games: Meetings[Game], cited: dict[Entry, Game], pairing: PairingParameters
-) -> dict[Entry, Game]:
+    entries: Sequence[SheetGame],
+    games: Meetings[Game],
+    cited: dict[SheetGame, Game],
+    pairing: PairingParameters,
+) -> dict[SheetGame, Game]:
     """One to one, best rosters first. A row that a ruling cites keeps its game, and comes first."""
     candidates = [
         (1.0 if (share := jaccard(entry, game)) is None else share, entry, game)

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 from ledger_projections.lists import tally
 from ledger_projections.markdown import counted, page, table
-from ledger_projections.matches.league import League
+from ledger_projections.matches.league import league_of
 from ledger_projections.matches.standings import Ratings, Standing, ratings
+from ledger_projections.state import State
 
 HEADERS = ("#", "Leader", "Id", "Rating", "Peak", "W-L-D", "External")
 
@@ -31,7 +32,8 @@ def summary(ladder: Ratings) -> Iterator[str]:
         yield f"Rows not rated: {tally(ladder.skipped.rows)}."
 
 
-def render(league: League) -> str:
+def render(state: State) -> str:
+    league = league_of(state)
     ladder = ratings(league)
     settled = counted(league.parameters.ladder.settle_games, "duel")
     legend = (

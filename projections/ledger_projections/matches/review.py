@@ -9,7 +9,7 @@ from ledger_projections.matches.gates import Pair, unclear_pairs
 from ledger_projections.matches.ladder import obstacle
 from ledger_projections.matches.league import League
 from ledger_projections.matches.rulings import FLAGS
-from ledger_projections.subject import Irregularity
+from ledger_projections.projection import Irregularity
 
 
 @dataclass(frozen=True)
@@ -47,13 +47,13 @@ class GameCard:
 
 
 def card(league: League, game: Game, hint: Pair | None) -> GameCard:
-    name, take = league.names.players.name, game.first
+    name, first = league.names.players.name, game.first
     teams = tuple(
         Side(name(leader) if leader else None, tuple(map(name, members)), team.faction)
-        for leader, members, team in zip(take.leaders, take.members, take.recording.teams, strict=True)
+        for leader, members, team in zip(first.leaders, first.members, first.recording.teams, strict=True)
     )
     map_name = league.names.maps.name(game.map) if game.map else None
-    return GameCard(game.match_id, take.recording.started_at, game.duration_sec, map_name, teams, hint)
+    return GameCard(game.match_id, first.recording.started_at, game.duration_sec, map_name, teams, hint)
 
 
 def unclear_games(league: League) -> list[GameCard]:
@@ -71,4 +71,4 @@ def irregularities(league: League) -> Iterator[Irregularity]:
     for game in league.games:
         if game.disputed and game not in league.ruling_on:
             text = f"the recordings of {game.match_id} know different results; the earliest holds"
-            yield Irregularity("disputed_game", text, tuple(sorted({take.event for take in game.takes})))
+            yield Irregularity("disputed_game", text, tuple(sorted({each.event for each in game.recordings})))

@@ -38,7 +38,7 @@ class Rejection(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Entry:
+class SheetGame:
     """A row that describes a game, with its names as keys. A draw has no `winner`."""
 
     source: str
@@ -68,7 +68,7 @@ def current_sheets(state: State) -> list[Event[SheetImported]]:
 
 def screen(
     row: SheetRow, source: str, event: str, names: Names, limits: EligibilityParameters
-) -> Entry | Rejection:
+) -> SheetGame | Rejection:
     """The first check that the row fails, or else what it says."""
     players = names.players
     if row.rosters and not all(row.rosters):
@@ -95,7 +95,7 @@ def screen(
     if row.day is None:
         return Rejection("bad_date", f'"{row.date}" is not a date')
     map_key = None if row.map is None else names.maps.key(row.map)
-    return Entry(source, event, row, row.day, map_key, leaders, (ones, twos), everyone, winner)
+    return SheetGame(source, event, row, row.day, map_key, leaders, (ones, twos), everyone, winner)
 
 
 def typed_leaders(row: SheetRow) -> list[str] | None:

@@ -7,7 +7,7 @@ from ledger_events.base import Event
 from ledger_events.matches import Evidence, MatchAdjudicated, Verdict
 from ledger_projections.matches.games import Game, Result
 from ledger_projections.matches.names import Names
-from ledger_projections.matches.rows import Entry
+from ledger_projections.matches.rows import SheetGame
 from ledger_projections.state import State
 
 FLAGS = {
@@ -62,7 +62,7 @@ def rulings_of(
     state: State,
     events: Sequence[Event[MatchAdjudicated]],
     games: Mapping[str, Game],
-    rows: Mapping[Game, Entry],
+    rows: Mapping[Game, SheetGame],
     names: Names,
 ) -> list[Ruling]:
     """`games` is keyed by the id of any of a game's recordings, and `rows` gives a game's paired row."""
@@ -128,7 +128,7 @@ def _doubts_from_game(said: MatchAdjudicated, result: Result | None, game: Game 
 
 
 def _doubts_from_evidence(
-    state: State, evidence: Evidence, winner: str | None, row: Entry | None
+    state: State, evidence: Evidence, winner: str | None, row: SheetGame | None
 ) -> Iterator[str]:
     sheet_stands = state.event(evidence.sheet) is not None
     if not sheet_stands:

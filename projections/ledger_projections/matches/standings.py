@@ -117,7 +117,7 @@ def ratings(league: League) -> Ratings:
     quality = league.ladder.accuracy_and_log_loss()
     rules = league.parameters.ladder
     reasons = Counter(why_unrated(game, league.ruling_on.get(game), rules) for game in league.games)
-    sources = Counter(duel.bout.source for duel in league.duels)
+    sources = Counter(duel.played.source for duel in league.duels)
     rows = league.funnel.counts()
     return Ratings(
         duels=len(league.duels),
@@ -128,7 +128,7 @@ def ratings(league: League) -> Ratings:
         skipped=Skipped(
             games={reason: reasons[reason] for reason in sorted(filter(None, reasons))},
             rows={bucket: count for bucket, count in rows.items() if count and bucket != "rated"},
-            twins=sum(len(game.takes) - 1 for game in league.games),
+            twins=sum(len(game.recordings) - 1 for game in league.games),
         ),
     )
 
@@ -149,29 +149,29 @@ def moves(before: League, after: League) -> tuple[Move, ...]:
 def player_history(league: League, history: History, player: str) -> PlayerHistory:
     standing = next((row for row in standings(league) if row.player == player), None)
     duels = (
-        _from_side(league, history, duel, player) for duel in league.duels if player in duel.bout.leaders
+        _from_side(league, history, duel, player) for duel in league.duels if player in duel.played.leaders
     )
     return PlayerHistory(player, league.names.players.name(player), standing, tuple(duels))
 
 
 def _from_side(league: League, history: History, duel: Duel, player: str) -> PlayerDuel:
-    bout = duel.bout
-    side = bout.leaders.index(player)
-    opponent = bout.leaders[1 - side]
+    played = duel.played
+    side = played.leaders.index(player)
+    opponent = played.leaders[1 - side]
     return PlayerDuel(
-        day=bout.day,
-        source=bout.source,
-        match_id=bout.match_id,
-        sheet=bout.sheet,
-        row=bout.row,
-        map=bout.map,
+        day=played.day,
+        source=played.source,
+        match_id=played.match_id,
+        sheet=played.sheet,
+        row=played.row,
+        map=played.map,
         opponent=opponent,
         opponent_name=league.names.players.name(opponent),
-        result=_OUTCOMES[1 - bout.score if side else bout.score],
+        result=_OUTCOMES[1 - played.score if side else played.score],
         odds=round(1 - duel.expected if side else duel.expected, 4),
         change=round(duel.after[side] - duel.before[side], 2),
         rating=round(duel.after[side], 2),
-        ruled_by=bout.ruled_by,
-        event=bout.event,
-        commit=history.added_by(bout.event) if bout.event in history else None,
+        ruled_by=played.ruled_by,
+        event=played.event,
+        commit=history.added_by(played.event) if played.event in history else None,
     )

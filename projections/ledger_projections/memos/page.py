@@ -2,10 +2,12 @@
 
 from ledger_projections.lists import bullets
 from ledger_projections.markdown import block, inline, page, table
-from ledger_projections.memos.parameters import Memo, Rulebook, flattened, value_text
+from ledger_projections.memos.parameters import Memo, flattened, rulebook, value_text
+from ledger_projections.state import State
 
 
-def render(current: Rulebook) -> str:
+def render(state: State) -> str:
+    current = state.derive(rulebook)
     set_by = {change.name: memo.memo_id for memo in current.memos for change in memo.changes}
     values = (
         (name, value_text(value), set_by.get(name, "default"))

@@ -7,8 +7,8 @@ from typing import Any
 from pydantic import ValidationError
 
 from ledger_events.memos import MemoRatified, Parameters
+from ledger_projections.projection import Change, Irregularity
 from ledger_projections.state import State
-from ledger_projections.subject import Change, Irregularity
 
 
 @dataclass(frozen=True)

@@ -1,17 +1,21 @@
 """The pages about decisions: the log, the scoreboard, each agent and the review."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
-from ledger_projections.catalog import subjects_of
+from ledger_events.base import AnyEvent
+from ledger_events.decisions import DecisionRecorded
+from ledger_projections.catalog import projections_of
 from ledger_projections.decisions import records, review, scoreboard
 from ledger_projections.decisions.fold import CONFIDENT
 from ledger_projections.decisions.records import Decision
 from ledger_projections.report import datafiles
 from ledger_projections.report.calibration import Calibration
 from ledger_projections.report.links import link, page_of
-from ledger_projections.report.pages import Figure, Page, Part, count_of
-from ledger_projections.report.trail import Trail
+from ledger_projections.report.pages import Figure, Page, Part, Piece, Render, count_of
+from ledger_projections.trail import Trail
 
 
 @dataclass(frozen=True)
@@ -23,13 +27,11 @@ class Agent:
     """Of its decisions: `all`, `open`, `missed`, `late` and `imported`."""
 
 
-def decisions_part(trail: Trail) -> Part:
+def part(trail: Trail, _render: Render) -> Part:
     state = trail.state
     decisions = [records.describe(state, event) for event in records.standing(state)]
     missed = {decision.event_id for decision in review.confident_misses(state)}
-    oddities = [
-        odd for subject in subjects_of(state.counts()).values() for odd in subject.irregularities(state)
-    ]
+    oddities = [odd for each in projections_of(state.counts()) for odd in each.irregularities(state)]
     by_agent: dict[str, list[Decision]] = {}
     for decision in decisions:
         by_agent.setdefault(decision.emitted_by, []).append(decision)
@@ -38,12 +40,13 @@ def decisions_part(trail: Trail) -> Part:
         for name, own in sorted(by_agent.items())
     ]
     counts, overall = _counts(decisions, missed), Calibration(decisions)
-    part = Part(overview={"agents": agents, "overall": overall})
+    part, scores = Part(belongs_to=_agent_of), {"agents": agents, "overall": overall}
     if decisions:
-        part.files.update([datafiles.decision_listing(decisions, missed)])
+        part.sections.append(Piece("scoreboard-section.html", scores))
+        part.files.update([_listing(decisions, missed)])
         part.pages += [
             Page("decisions.html", "Decisions", "Decisions", "decisions.html"),
-            Page("agents.html", "Agents", "Agents", "agents.html", part.overview),
+            Page("agents.html", "Agents", "Agents", "agents.html", scores),
             *(Page(page_of("agent", a.name), "Agents", a.name, "agent.html", {"agent": a}) for a in agents),
         ]
         part.figures.append(count_of(counts["all"], "decision", "decisions", link("decisions")))
@@ -51,6 +54,7 @@ def decisions_part(trail: Trail) -> Part:
             count_of(counts["open"], "still open", "still open", link("decisions", state="open"))
         )
     if overall.count:
+        part.cards += [Piece("reliability-card.html", scores), Piece("brier-card.html", scores)]
         part.figures.append(Figure(f"{overall.periods[-1].so_far:.4f}", "Brier score", overall.href))
     if decisions or oddities:
         shown = {"oddities": oddities, "missed": len(missed), "confident": CONFIDENT, "known": trail.events}
@@ -72,3 +76,46 @@ def _counts(decisions: list[Decision], missed: set[str]) -> Counter[str]:
         late=sum(decision.recorded_late for decision in decisions),
         imported=sum(decision.imported for decision in decisions),
     )
+
+
+def _listing(decisions: Sequence[Decision], missed: set[str]) -> tuple[str, str]:
+    return datafiles.listing(
+        "decisions", (_decision_row(each, each.event_id in missed) for each in decisions[::-1])
+    )
+
+
+def _decision_row(decision: Decision, missed: bool) -> dict[str, Any]:
+    variants, findings, right = decision.variants, decision.red_team_findings, decision.variant_that_was_right
+    marks = {
+        "confident miss": missed,
+        datafiles.LATE: decision.recorded_late,
+        datafiles.IMPORTED: decision.imported,
+    }
+    outcome = decision.outcome or "open"
+    return {
+        "event": decision.event_id,
+        "label": decision.decision_id,
+        "day": decision.timestamp_iso8601[:10],
+        "agent": decision.emitted_by,
+        "type": decision.decision_type,
+        "text": decision.recommendation,
+        "confidence": decision.confidence,
+        "tenth": scoreboard.tenth_of(decision.confidence),
+        "state": (outcome, "verified") if outcome in scoreboard.CREDIT else (outcome,),
+        "right": ("advocate", "critic", "both") if right == "both" else right,
+        "mark": tuple(mark for mark, applies in marks.items() if applies),
+        "lesson": decision.lesson,
+        # The rest is there to be searched.
+        "evidence": decision.evidence,
+        "signals": decision.signals_in,
+        "synthesis": decision.dialectical_synthesis,
+        "variants": () if isinstance(variants, str) else tuple(variants.values()),
+        "risks": ()
+        if isinstance(findings, str)
+        else tuple(f"{f['note']} {f['mitigation']}" for f in findings),
+        "extra": tuple(map(str, decision.extra.values())),
+    }
+
+
+def _agent_of(event: AnyEvent) -> list[tuple[str, str]]:
+    return [("agent", event.data.emitted_by)] if isinstance(event.data, DecisionRecorded) else []

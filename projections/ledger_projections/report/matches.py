@@ -1,19 +1,26 @@
 """The pages about a league: the ladder, each leader, the funnel and the rulings."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from datetime import date
+from functools import partial
 from itertools import pairwise
 
+from ledger_events.base import AnyEvent, Event
+from ledger_events.matches import MatchAdjudicated
+from ledger_events.memos import BatchParameters, MemoRatified
 from ledger_projections.matches import imports
-from ledger_projections.matches.league import League, league
+from ledger_projections.matches.league import League, league_of
 from ledger_projections.matches.review import unclear_games
 from ledger_projections.matches.standings import Standing, ratings
+from ledger_projections.memos.parameters import in_force
+from ledger_projections.recipes import Recipe
 from ledger_projections.report import datafiles
 from ledger_projections.report.charts import Axis, Chart, day_axis, number_axis
 from ledger_projections.report.links import link, page_of
-from ledger_projections.report.pages import Page, Part, count_of
-from ledger_projections.report.trail import Trail
+from ledger_projections.report.pages import Page, Part, Piece, Render, count_of
+from ledger_projections.state import State
+from ledger_projections.trail import Trail
 
 _LEADERS_COMPARED = 5
 _SECTION = "League"
@@ -60,15 +67,16 @@ def _steps(path: Sequence[tuple[date, float]]) -> Iterator[tuple[float, float]]:
 def _leaders(known: League, standings: Sequence[Standing]) -> list[Leader]:
     paths: dict[str, list[tuple[date, float]]] = {}
     for duel in known.duels:
-        for leader, before, after in zip(duel.bout.leaders, duel.before, duel.after, strict=True):
-            paths.setdefault(leader, [(duel.bout.day, before)]).append((duel.bout.day, after))
+        for leader, before, after in zip(duel.played.leaders, duel.before, duel.after, strict=True):
+            paths.setdefault(leader, [(duel.played.day, before)]).append((duel.played.day, after))
     return [Leader(standing, paths[standing.player]) for standing in standings]
 
 
-def matches_part(trail: Trail, views: Mapping[str, str]) -> Part:
+def part(trail: Trail, render: Render) -> Part:
+    views, on_batch = render(), partial(_gates, trail)
     if not views:
-        return Part()
-    known = trail.state.derive(league)
+        return Part(on_batch=on_batch)
+    known = league_of(trail.state)
     ladder = ratings(known)
     leaders = _leaders(known, ladder.ratings)
     top = leaders[:_LEADERS_COMPARED]
@@ -90,15 +98,80 @@ def matches_part(trail: Trail, views: Mapping[str, str]) -> Part:
         Page("imports.html", _SECTION, "Imports", "prose.html", {"view": views["imports.md"]}),
         Page("community.html", _SECTION, "Community", "prose.html", {"view": views["community.md"]}),
     ]
+    pages = [replace(page, is_tab=True) for page in pages]
     for leader in leaders:
         own = {"leader": leader, "history": history_chart([leader]), "of": len(leaders)}
         pages.append(Page(leader.page, _SECTION, leader.standing.name, "leader.html", own))
     return Part(
         pages=pages,
-        files=dict(datafiles.league_listings(known)),
+        files=dict(_listings(known)),
         figures=[count_of(ladder.duels, "rated duel", "rated duels", link("duels"))],
         concerns=[
             count_of(len(waiting), "game awaits a ruling", "games await a ruling", "rulings.html#waiting")
         ],
-        overview=shown,
+        cards=[Piece("ladder-card.html", shown)] if top else [],
+        on_batch=on_batch,
     )
+
+
+def _listings(known: League) -> Iterator[tuple[str, str]]:
+    name = known.names.players.name
+    duels = (
+        {
+            "event": duel.played.event,
+            "day": duel.played.day.isoformat(),
+            "leader": duel.played.leaders,
+            "names": tuple(map(name, duel.played.leaders)),
+            "pages": tuple(page_of("leader", leader) for leader in duel.played.leaders),
+            "score": duel.played.score,
+            "expected": round(duel.expected, 4),
+            "before": tuple(round(rating, 2) for rating in duel.before),
+            "after": tuple(round(rating, 2) for rating in duel.after),
+            "map": duel.played.map,
+            "source": duel.played.source,
+            "text": duel.played.match_id or f"{duel.played.sheet}, row {duel.played.row}",
+            "item": duel.played.match_id or duel.played.row,
+        }
+        for duel in reversed(known.duels)
+    )
+    yield datafiles.listing("duels", duels)
+    rows = (
+        {
+            "event": fate.event,
+            "sheet": fate.source,
+            "row": fate.row,
+            "date": fate.cells.date,
+            "text": fate.cells.commanders or " vs ".join(fate.cells.sides or ()),
+            "map": fate.cells.map,
+            "bucket": fate.bucket,
+            "reason": fate.reason,
+            "players": tuple(player for roster in fate.cells.rosters or () for player in roster),
+        }
+        for fate in known.funnel.fates
+    )
+    yield datafiles.listing("rows", rows)
+
+
+def _gates(trail: Trail, recipe: Recipe, events: Sequence[AnyEvent]) -> Piece | None:
+    # Read from the events, so that a batch that was undone still shows what it rested on.
+    by_rule = [event for event in events if isinstance(event.data, MatchAdjudicated) and event.data.evidence]
+    if not by_rule:
+        return None
+    known = league_of(trail.state)
+    shown = {
+        "rulings": by_rule,
+        "limits": _limits_at(trail, recipe.commit) if trail.history.complete else None,
+        "players": known.names.players,
+        "now": {ruling.event: ruling for ruling in known.rulings},
+    }
+    return Piece("gates.html", shown)
+
+
+def _limits_at(trail: Trail, commit: str) -> BatchParameters:
+    """The gates as they were when the commit was made, whatever later memos and undos did to them."""
+
+    def stood(memo: Event[MemoRatified]) -> bool:
+        moves = [added for move, added in trail.moves[memo.id] if trail.history.is_ancestor(move, commit)]
+        return bool(moves) and moves[-1]
+
+    return in_force(State.of(memo for memo in trail.history.events(MemoRatified) if stood(memo))).batch

@@ -1,7 +1,14 @@
 """What the parts of the site share: a page before it is rendered, and a figure on the overview."""
 
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
+
+from ledger_events.base import AnyEvent
+from ledger_projections.recipes import Recipe
+
+Render = Callable[[], dict[str, str]]
+"""Gives a subject's views."""
 
 
 @dataclass(frozen=True)
@@ -13,6 +20,16 @@ class Page:
     title: str
     template: str
     context: dict[str, Any] = field(default_factory=dict)
+    is_tab: bool = False
+    """Whether the other pages of its section link to it, in a row at their top."""
+
+
+@dataclass(frozen=True)
+class Piece:
+    """What a subject adds to a page that is not its own."""
+
+    template: str
+    context: dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -36,5 +53,10 @@ class Part:
     files: dict[str, str] = field(default_factory=dict)
     figures: list[Figure] = field(default_factory=list)
     concerns: list[Figure] = field(default_factory=list)
-    overview: dict[str, Any] = field(default_factory=dict)
-    """What the overview's template is given."""
+    cards: list[Piece] = field(default_factory=list)
+    """For the overview, best first. Only a subject's first card is sure of a place."""
+    sections: list[Piece] = field(default_factory=list)
+    """For the overview, below the cards."""
+    belongs_to: Callable[[AnyEvent], Iterable[tuple[str, str]]] = lambda _: ()
+    """The kinds and names of the things that one of its events belongs to, which may have pages."""
+    on_batch: Callable[[Recipe, Sequence[AnyEvent]], Piece | None] = lambda *_: None

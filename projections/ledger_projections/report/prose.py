@@ -12,7 +12,7 @@ from markupsafe import Markup, escape
 from ledger_events import unicode14
 from ledger_events.base import EVENT_ID_PATTERN
 from ledger_projections.report.links import link
-from ledger_projections.report.trail import Trail
+from ledger_projections.trail import Trail
 
 _SHORT = 10
 _MAX_SHORT_CELL_CHARS = 36

@@ -1,29 +1,31 @@
 """Every file of the report, by its path."""
 
-from functools import cache
+from functools import cache, partial
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from markupsafe import Markup
 
+from ledger_events.base import AnyEvent
+from ledger_events.catalog import subject_of, subjects_of
 from ledger_events.codec import utc_text
+from ledger_events.subject import loaded
 from ledger_projections import recipes
-from ledger_projections.catalog import subjects_of
 from ledger_projections.history import History
 from ledger_projections.markdown import counted
-from ledger_projections.report import datafiles
+from ledger_projections.report import datafiles, plain
 from ledger_projections.report.audit import audit_part
-from ledger_projections.report.decisions import decisions_part
-from ledger_projections.report.inquiries import analyses_part, memos_part, studies_part
 from ledger_projections.report.links import link, page_of
-from ledger_projections.report.matches import matches_part
-from ledger_projections.report.pages import Page, Part
+from ledger_projections.report.pages import Page, Part, Piece
 from ledger_projections.report.prose import Prose
-from ledger_projections.report.trail import Trail
 from ledger_projections.state import State
 from ledger_projections.timeline import reason_of
+from ledger_projections.trail import Trail
 from ledger_projections.views import views_of
 
 _PACKAGE = "ledger_projections.report"
+_CARDS_IN_A_ROW = 2
+_LATEST_SHOWN = 6
 
 
 @cache
@@ -49,44 +51,58 @@ def _assets() -> dict[str, str]:
     return {f"assets/{name}": loader.get_source(_templates(), name)[0] for name in loader.list_templates()}
 
 
-def _parts(trail: Trail) -> list[Part]:
-    present = subjects_of(trail.history.types())
-
-    def views(subject: str) -> dict[str, str]:
-        return views_of(subject, trail.state, trail.history) if subject in present else {}
-
-    return [
-        decisions_part(trail),
-        matches_part(trail, views("matches")),
-        studies_part(trail, views("studies")),
-        analyses_part(trail, views("analyses")),
-        memos_part(views("memos")),
-        audit_part(trail),
-    ]
+def _parts(trail: Trail) -> dict[str, Part]:
+    """By subject. Those with pages of their own come first."""
+    parts = {}
+    for subject in sorted(subjects_of(trail.history.types()), key=lambda each: each.pages is None):
+        render = partial(views_of, subject, trail.state, trail.history)
+        own = loaded(subject.pages)
+        parts[subject.name] = own(trail, render) if own else plain.part(subject.name, render())
+    return parts
 
 
-def _overview(parts: list[Part]) -> Page:
-    shown: dict[str, Any] = {name: value for part in parts for name, value in part.overview.items()}
-    shown["figures"] = [figure for part in parts for figure in part.figures]
-    shown["concerns"] = [concern for part in parts for concern in part.concerns if concern.value != "0"]
+def _overview(trail: Trail, parts: list[Part]) -> Page:
+    cards = [card for part in parts for card in part.cards[:1]]
+    if len(cards) % _CARDS_IN_A_ROW:
+        cards += [card for part in parts for card in part.cards[1:]][:1]
+    shown = {
+        "figures": [figure for part in parts for figure in part.figures],
+        "concerns": [concern for part in parts for concern in part.concerns if concern.value != "0"],
+        "cards": cards,
+        "sections": [section for part in parts for section in part.sections],
+        "latest": [trail.history.commit(step.commit) for step in trail.steps[::-1][:_LATEST_SHOWN]],
+    }
     return Page("index.html", "Overview", "Overview", "index.html", shown)
 
 
 def render_site(state: State, history: History, commit: str) -> dict[str, str]:
     trail = Trail(state, history, commit)
-    parts = _parts(trail)
-    pages = [_overview(parts), *(page for part in parts for page in part.pages)]
+    of_subject = _parts(trail)
+    parts = [*of_subject.values(), audit_part(trail, list(of_subject.values()))]
+    pages = [_overview(trail, parts), *(page for part in parts for page in part.pages)]
     menu: dict[str, str] = {}
+    tabs = [page for page in pages if page.is_tab]
     for page in pages:
         menu.setdefault(page.section, page.name)
-    shared = {
+    shared: dict[str, Any] = {
         "menu": menu,
+        "tabs": tabs,
         "trail": trail,
         "source": history.commit(commit),
         "warning": None if history.complete else recipes.INCOMPLETE,
         "prose": Prose(trail),
     }
-    files = _assets() | dict(datafiles.records_of(trail, {page.name for page in pages}))
+    names = {page.name for page in pages}
+
+    def pages_about(event: AnyEvent) -> list[tuple[str, str, str]]:
+        things = [*of_subject[str(subject_of(event.type))].belongs_to(event), ("batch", event.batch or "")]
+        return [(*thing, page) for thing in things if (page := page_of(*thing)) in names]
+
+    def piece(added: Piece) -> Markup:
+        return Markup(_templates().get_template(added.template).render(shared, **added.context))
+
+    shared["piece"] = piece
+    files = _assets() | dict(datafiles.records_of(trail, pages_about))
     for part in parts:
         files |= part.files
     # The overview goes last, so that whoever opens it finds the pages that it links to.

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
+from ledger_projections.projection import Change
 from ledger_projections.state import State
 from ledger_projections.studies.records import studies
 from ledger_projections.studies.verdicts import STATUS_WORDS
-from ledger_projections.subject import Change
 
 
 def changes(before: State, after: State) -> Iterator[Change]:

@@ -14,8 +14,8 @@ from ledger_events.studies import (
     StudyRegistered,
     StudyStep,
 )
+from ledger_projections.projection import Irregularity
 from ledger_projections.state import State
-from ledger_projections.subject import Irregularity
 
 StepT = TypeVar("StepT", bound=StudyStep)
 

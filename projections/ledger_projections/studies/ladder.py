@@ -8,10 +8,10 @@ from typing import Any
 from ledger_events.base import Event
 from ledger_events.studies import StudyAmended, StudyMeasured, StudyRegistered, StudyStep
 from ledger_projections.history import History
+from ledger_projections.projection import Irregularity
 from ledger_projections.state import State
 from ledger_projections.studies.records import measured_gates
 from ledger_projections.studies.verdicts import STATUS_WORDS, GateResult
-from ledger_projections.subject import Irregularity
 
 
 @dataclass(frozen=True)

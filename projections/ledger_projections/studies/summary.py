@@ -26,6 +26,12 @@ _REASONS = {
 }
 
 
+def render_all(state: State, history: History) -> dict[str, str]:
+    """A study that was undone keeps its summary, so that a miss cannot be made to vanish."""
+    ids = sorted({event.data.study_id for event in history.events(StudyRegistered)})
+    return {f"studies/{study_id}.md": render(state, history, study_id) for study_id in ids}
+
+
 def render(state: State, history: History, study_id: str) -> str:
     events = events_of(history, study_id)
     study, rungs = study_named(state, study_id), rungs_of(state, history, events)

@@ -10,9 +10,9 @@ from ledger.commands.matches.batch import adjudicate_batch
 from ledger.commands.transaction import Transaction
 from ledger.readers.matches import read_identities, read_recordings
 from ledger_events.memos import MemoRatified
+from ledger_projections.catalog import projection_named
 from ledger_projections.history import History
 from ledger_projections.matches.league import league
-from ledger_projections.matches.subject import SUBJECT
 from ledger_projections.state import State
 from ledger_projections.tables import Tables
 from tests.matches_support import PLAYERS, csv_file, league_of, memo, recording, row, sheet_of, state_of
@@ -48,6 +48,11 @@ TRUSTING = MemoRatified(
     **memo(memo_id="memo-01", date="2026-05-01"),
     parameters={"batch": {"min_trust_pairs": 0, "min_trust_agreement": 0}},
 )
+MATCHES = projection_named("matches")
+
+
+def views_of(state):
+    return {name: MATCHES.render(name, state) for name in MATCHES.subject.views}
 
 
 def payloads(rows, recordings):
@@ -80,10 +85,10 @@ def test_no_game_rates_twice_even_under_a_newer_sheet(rows, recordings, newer):
     rulings = [event.data for event in with_batch(state)]
     later = state_of(*payloads(rows, recordings), *rulings, sheet_of(csv_file(*newer, *rows)))
     for found in (state.derive(league), later.derive(league)):
-        bouts = [duel.bout for duel in found.duels]
-        games = [found.game_with_id[bout.match_id] for bout in bouts if bout.match_id]
+        all_played = [duel.played for duel in found.duels]
+        games = [found.game_with_id[played.match_id] for played in all_played if played.match_id]
         assert len(set(games)) == len(games)
-        rated_rows = sorted(bout.row for bout in bouts if bout.row)
+        rated_rows = sorted(played.row for played in all_played if played.row)
         assert rated_rows == [fate.row for fate in found.funnel.fates if fate.bucket == "rated"]
         rated = {
             (*fate.cells.model_dump(exclude={"row"}).items(),)
@@ -96,7 +101,7 @@ def test_no_game_rates_twice_even_under_a_newer_sheet(rows, recordings, newer):
 @given(ROWS, RECORDINGS)
 def test_the_order_of_loading_does_not_matter(rows, recordings):
     given_ = payloads(rows, recordings)
-    forwards, backwards = (SUBJECT.views(state_of(*order)) for order in (given_, given_[::-1]))
+    forwards, backwards = (views_of(state_of(*order)) for order in (given_, given_[::-1]))
     assert forwards["ratings.md"] == backwards["ratings.md"]
     assert forwards["community.md"] == backwards["community.md"]
 
@@ -104,11 +109,11 @@ def test_the_order_of_loading_does_not_matter(rows, recordings):
 @given(ROWS, RECORDINGS)
 def test_a_batch_rules_only_on_unclear_games_and_taking_it_out_is_the_identity(rows, recordings):
     state = state_of(*payloads(rows, recordings))
-    before, views = state.derive(league), SUBJECT.views(state)
+    before, views = state.derive(league), views_of(state)
     batch = with_batch(state)
     assert all(before.is_unclear(before.game_with_id[event.data.match_id]) for event in batch)
     assert state.derive(league).funnel.counts() == before.funnel.counts()
-    assert SUBJECT.views(State.of(event for event in state.all_events() if event not in batch)) == views
+    assert views_of(State.of(event for event in state.all_events() if event not in batch)) == views
 
 
 @given(ROWS, RECORDINGS, st.data())
@@ -117,5 +122,5 @@ def test_any_subset_of_events_renders_and_a_second_batch_adds_nothing(rows, reco
     with_batch(state)
     assert with_batch(state) == []
     left = State.of(event for event in state.all_events() if data.draw(st.booleans()))
-    assert SUBJECT.views(left)["ratings.md"].startswith("# Ratings")
-    assert all(change.before != change.after for change in SUBJECT.changes(state, left))
+    assert views_of(left)["ratings.md"].startswith("# Ratings")
+    assert all(change.before != change.after for change in MATCHES.changes(state, left))

@@ -15,9 +15,9 @@ from ledger_events.studies import (
     StudyMeasured,
     StudyRegistered,
 )
+from ledger_projections.catalog import projection_named
 from ledger_projections.state import State
 from ledger_projections.studies.records import studies
-from ledger_projections.studies.subject import SUBJECT
 from tests.studies_support import AUDIT, SIGNAL
 from tests.support import changed
 
@@ -53,7 +53,7 @@ def events(*payloads):
 
 def folded(*payloads):
     state = State.of(events(*payloads))
-    return studies(state)[0], [found.kind for found in SUBJECT.irregularities(state)]
+    return studies(state)[0], [found.kind for found in projection_named("studies").irregularities(state)]
 
 
 def test_one_request_on_two_clones_counts_once():
@@ -96,7 +96,9 @@ def test_rival_amendments_decisions_and_debts_are_listed():
 
 def test_a_difference_is_told_in_the_studys_terms():
     steps = events(registered(), measured(0.1), measured(0.25, number=2))
-    assert [change.text for change in SUBJECT.changes(State.of(steps[:2]), State.of(steps))] == [
+    assert [
+        change.text for change in projection_named("studies").changes(State.of(steps[:2]), State.of(steps))
+    ] == [
         "study eye, gate signal: 0.1, missed -> 0.25, missed, within the judgment band",
         "study eye, recommendation: REJECT -> HUMAN-JUDGMENT-NEEDED",
         "study eye, measurement 2 added: signal 0.25",
@@ -128,6 +130,10 @@ def test_whatever_is_reverted_each_event_counts_or_is_listed(kept):
     for study in studies(state):
         parts = [study, *study.measurements, *study.amendments, *study.debts, study.decision]
         counted |= {part.event_id for part in parts if part} | {debt.closed_by for debt in study.debts}
-    listed = {found.events[0] for found in SUBJECT.irregularities(state)}
+    listed = {found.events[0] for found in projection_named("studies").irregularities(state)}
     assert (counted | listed) - {None} == {TANGLE[index].id for index in kept}
-    assert bool(SUBJECT.changes(State(), state)) == bool(SUBJECT.status(state)) == bool(kept & {0, 1})
+    assert (
+        bool(projection_named("studies").changes(State(), state))
+        == bool(projection_named("studies").status(state))
+        == bool(kept & {0, 1})
+    )

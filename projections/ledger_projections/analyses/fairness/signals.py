@@ -43,11 +43,11 @@ def read_ledger(state: State, say: Voice) -> LedgerData:
 
 
 def _signals(played: League, rules: FairnessParameters) -> Iterator[Signal]:
-    decided = [duel for duel in played.duels if duel.bout.score != 0.5]
+    decided = [duel for duel in played.duels if duel.played.score != 0.5]
     yield _advantage("side", None, [(duel, 0) for duel in decided], rules.confidence, rules)
     by_faction: dict[str, list[tuple[Duel, int]]] = {}
     for duel in decided:
-        one, two = duel.bout.factions
+        one, two = duel.played.factions
         if one and two and one != two:
             by_faction.setdefault(one, []).append((duel, 0))
             by_faction.setdefault(two, []).append((duel, 1))
@@ -56,7 +56,7 @@ def _signals(played: League, rules: FairnessParameters) -> Iterator[Signal]:
         confidence = round(1 - (1 - rules.confidence) / len(by_faction), 6)
         yield _advantage("faction", faction, sides, confidence, rules)
     yield _upsets(played, rules)
-    ruled = sum(duel.bout.source == "adjudication" for duel in played.duels)
+    ruled = sum(duel.played.source == "adjudication" for duel in played.duels)
     yield _excess("ruled", ruled, len(played.duels), rules.max_ruled_share, rules)
     yield _participant_rulings(played, rules)
 
@@ -72,7 +72,7 @@ def _advantage(
     confidence: float,
     rules: FairnessParameters,
 ) -> Signal:
-    wins, games = sum(duel.bout.score != side for duel, side in sides), len(sides)
+    wins, games = sum(duel.played.score != side for duel, side in sides), len(sides)
     ci = interval(wins, games, confidence)
     chances = [1 - duel.expected if side else duel.expected for duel, side in sides]
     return Signal(
@@ -111,12 +111,12 @@ def _upsets(played: League, rules: FairnessParameters) -> Signal:
     judged = []
     for duel in played.duels:
         settled = all(
-            earlier[leader] >= played.parameters.ladder.settle_games for leader in duel.bout.leaders
+            earlier[leader] >= played.parameters.ladder.settle_games for leader in duel.played.leaders
         )
-        if settled and 0.5 not in (duel.bout.score, duel.expected):
+        if settled and 0.5 not in (duel.played.score, duel.expected):
             judged.append(duel)
-        earlier.update(duel.bout.leaders)
-    upsets = sum((duel.expected > 0.5) != (duel.bout.score == 1) for duel in judged)
+        earlier.update(duel.played.leaders)
+    upsets = sum((duel.expected > 0.5) != (duel.played.score == 1) for duel in judged)
     expected = fmean(min(duel.expected, 1 - duel.expected) for duel in judged) if judged else 0.5
     return _excess("upsets", upsets, len(judged), expected, rules)
 
@@ -139,13 +139,13 @@ def _sources(played: League, say: Voice) -> Iterator[Evidence]:
     kinds: dict[tuple[int, str], list[Duel]] = {}
     recordings = say("the ledger's recordings and rulings", "các bản ghi và phán quyết trong sổ cái")
     for duel in played.duels:
-        sheet = duel.bout.sheet
+        sheet = duel.played.sheet
         name = say(f'the ledger\'s sheet "{sheet}"', f'bảng kết quả "{sheet}" trong sổ cái')
         kinds.setdefault((2, name) if sheet else (1, recordings), []).append(duel)
     if played.ruling_on:
         kinds.setdefault((1, recordings), [])
     for (tier, name), duels in sorted(kinds.items()):
-        days = [duel.bout.day for duel in duels] or [game.day for game in played.ruling_on]
+        days = [duel.played.day for duel in duels] or [game.day for game in played.ruling_on]
         relevance = say(
             f"{len(duels)} rated games since {min(days)}", f"{len(duels)} trận được tính từ {min(days)}"
         )

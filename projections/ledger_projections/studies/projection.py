@@ -1,21 +1,14 @@
 """Studies, as the rest of the product sees them. Every fold imports this, so the rest is imported late."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
-from ledger_events.studies import StudyRegistered
 from ledger_projections.history import History
 from ledger_projections.markdown import counted
+from ledger_projections.projection import Change, DayOf, Irregularity, Projection, Story
 from ledger_projections.state import State
-from ledger_projections.subject import Change, Irregularity, Story, Subject
 
 
-class _Studies(Subject):
-    def audit_views(self, state: State, history: History) -> Mapping[str, str]:
-        from ledger_projections.studies.summary import render
-
-        ids = sorted({event.data.study_id for event in history.events(StudyRegistered)})
-        return {f"studies/{study_id}.md": render(state, history, study_id) for study_id in ids}
-
+class StudiesProjection(Projection):
     def irregularities(self, state: State) -> Sequence[Irregularity]:
         from ledger_projections.studies.dossiers import Dossiers
 
@@ -40,7 +33,7 @@ class _Studies(Subject):
             *(f"debt {debt.number} of study {debt.study}: {debt.text}" for debt in debts),
         ]
 
-    def story(self, state: State, history: History, ref: str) -> Story | None:
+    def story(self, state: State, ref: str, day_of: DayOf | None) -> Story | None:
         from ledger_projections.studies.records import study_named
 
         study = study_named(state, ref)
@@ -50,6 +43,3 @@ class _Studies(Subject):
         from ledger_projections.studies.ladder import faults
 
         return list(faults(state, history))
-
-
-SUBJECT = _Studies()

@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from ledger_projections.history import History
 from ledger_projections.markdown import counted
+from ledger_projections.projection import Change, DayOf, Irregularity, Projection, Story
 from ledger_projections.state import State
-from ledger_projections.subject import Change, Irregularity, Story, Subject
 
 if TYPE_CHECKING:
     from ledger_projections.matches.league import League
@@ -20,18 +19,7 @@ def _league(state: State) -> League:
     return state.derive(league)
 
 
-class _Matches(Subject):
-    def views(self, state: State) -> Mapping[str, str]:
-        from ledger_projections.matches import adjudications, community, imports, ratings_page
-
-        league = _league(state)
-        return {
-            "imports.md": imports.render(state, league),
-            "ratings.md": ratings_page.render(league),
-            "community.md": community.render(league),
-            "adjudications.md": adjudications.render(state, league),
-        }
-
+class MatchesProjection(Projection):
     def irregularities(self, state: State) -> Sequence[Irregularity]:
         from ledger_projections.matches.review import irregularities
 
@@ -52,12 +40,9 @@ class _Matches(Subject):
     def names(self, state: State) -> Sequence[str]:
         return list(_league(state).game_with_id)
 
-    def story(self, state: State, history: History, ref: str) -> Story | None:
+    def story(self, state: State, ref: str, day_of: DayOf | None) -> Story | None:
         from ledger_projections.matches.adjudications import story
 
         league = _league(state)
         game = league.game_with_id.get(ref)
         return story(league, game) if game else None
-
-
-SUBJECT = _Matches()

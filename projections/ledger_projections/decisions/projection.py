@@ -1,26 +1,24 @@
 """Decisions, as the rest of the product sees them."""
 
 from collections.abc import Mapping, Sequence
+from datetime import date
+from typing import cast
 
-from ledger_events.base import AnyEvent
-from ledger_events.decisions import DecisionCalibrated
-from ledger_projections.decisions import fold, log, review, scoreboard
-from ledger_projections.history import History
+from ledger_events.base import AnyEvent, Event
+from ledger_events.decisions import DecisionCalibrated, DecisionRecorded
+from ledger_events.subjects.decisions import LOG, REVIEW, SCOREBOARD
+from ledger_projections.decisions import fold, log, records, review, scoreboard
 from ledger_projections.markdown import counted
+from ledger_projections.projection import Change, DayOf, Irregularity, Patch, Projection, Story
 from ledger_projections.state import State
-from ledger_projections.subject import Change, Irregularity, Patch, Story, Subject
 
-LOG, SCOREBOARD, REVIEW = "decisions-log.md", "variant-scoreboard.md", "calibration-review.md"
 # Each replacement searches the whole log, so past this many it is quicker to render it again.
 _MAX_REPLACEMENTS = 100
 
 
-class _Decisions(Subject):
+class DecisionsProjection(Projection):
     def fold(self, state: State, event: AnyEvent) -> None:
         fold.fold(state, event)
-
-    def views(self, state: State) -> Mapping[str, str]:
-        return {LOG: log.render(state), SCOREBOARD: scoreboard.render(state), REVIEW: review.render(state)}
 
     def revise(self, state: State, added: Sequence[AnyEvent]) -> Mapping[str, str | Patch] | None:
         calibrations = sum(isinstance(event.data, DecisionCalibrated) for event in added)
@@ -41,10 +39,18 @@ class _Decisions(Subject):
         still_open, verified = (len(state.tables[name].items()) for name in (fold.OPEN, fold.CALIBRATED))
         return [f"{counted(still_open + verified, 'decision')}, {still_open} open"]
 
-    def story(self, state: State, history: History, ref: str) -> Story | None:
+    def story(self, state: State, ref: str, day_of: DayOf | None) -> Story | None:
         from ledger_projections.decisions.story import story
 
-        return story(state, ref)
+        return story(state, ref, day_of)
 
+    def rivals(self, state: State, ref: str) -> Sequence[str]:
+        return [f"{records.qualified(e)} ({e.data.recommendation})" for e in records.candidates(state, ref)]
 
-SUBJECT = _Decisions()
+    def due(self, state: State, on: date, day_of: DayOf) -> int:
+        return len(records.due_ids(state, on, day_of)[0])
+
+    def is_late(self, event: AnyEvent, day_of: DayOf | None) -> bool:
+        if not isinstance(event.data, DecisionRecorded) or event.data.imported_from:
+            return False
+        return records.recorded_late(cast(Event[DecisionRecorded], event), day_of)

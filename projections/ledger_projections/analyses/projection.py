@@ -8,8 +8,8 @@ from ledger_events.base import AnyEvent, Event
 from ledger_projections.analyses import knowledge, report
 from ledger_projections.history import History
 from ledger_projections.markdown import counted
+from ledger_projections.projection import Change, DayOf, Irregularity, Projection, Story
 from ledger_projections.state import State
-from ledger_projections.subject import Change, Irregularity, Story, Subject
 
 Run = Event[AnalysisCompleted]
 _RUNS, _KEYS, _REPEATS = "analysis_runs", "analysis_keys", "analysis_repeats"
@@ -30,12 +30,17 @@ def _knowledge_view(state: State) -> dict[str, str]:
     return {"analyses/knowledge.md": knowledge.render(known)} if known else {}
 
 
+def render_all(state: State, _history: History) -> dict[str, str]:
+    reports = {path: text for run in _runs(state).values() for path, text in _reports(run).items()}
+    return reports | _knowledge_view(state)
+
+
 def _headlines(state: State) -> dict[tuple[str, str], str]:
     verdicts = {("analysis", name): run.data.verdict for name, run in _runs(state).items()}
     return verdicts | {("knowledge", name): entry.title for name, entry in knowledge.entries(state).items()}
 
 
-class _Analyses(Subject):
+class AnalysesProjection(Projection):
     def fold(self, state: State, event: AnyEvent) -> None:
         if not isinstance(event.data, AnalysisCompleted):
             return
@@ -45,10 +50,6 @@ class _Analyses(Subject):
             state.tables[_REPEATS][event.id] = first
         else:
             state.tables[_KEYS][key] = state.tables[_RUNS][event.data.analysis_id] = event.id
-
-    def views(self, state: State) -> Mapping[str, str]:
-        reports = {path: text for run in _runs(state).values() for path, text in _reports(run).items()}
-        return reports | _knowledge_view(state)
 
     def revise(self, state: State, added: Sequence[AnyEvent]) -> Mapping[str, str]:
         views = _knowledge_view(state) if any(isinstance(e.data, KnowledgeAdded) for e in added) else {}
@@ -77,13 +78,10 @@ class _Analyses(Subject):
         runs, known = len(state.tables[_RUNS].items()), len(knowledge.entries(state))
         return [f"{counted(runs, 'analysis run')}, {counted(known, 'knowledge entry', 'knowledge entries')}"]
 
-    def story(self, state: State, history: History, ref: str) -> Story | None:
+    def story(self, state: State, ref: str, day_of: DayOf | None) -> Story | None:
         if event_id := state.tables[_RUNS].get(ref):
             run = state.get(event_id, AnalysisCompleted)
             return Story("analysis", report.as_json(run), report.as_markdown(run).splitlines())
         if entry := knowledge.entries(state).get(ref):
             return Story("knowledge", entry, [entry.title, entry.text, knowledge.provenance(entry)])
         return None
-
-
-SUBJECT = _Analyses()

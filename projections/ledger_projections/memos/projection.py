@@ -1,19 +1,14 @@
 """Memos, as the rest of the product sees them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
-from ledger_projections.history import History
 from ledger_projections.markdown import counted
-from ledger_projections.memos import page
 from ledger_projections.memos.parameters import Memo, differences, in_force, rulebook
+from ledger_projections.projection import Change, DayOf, Irregularity, Projection, Story
 from ledger_projections.state import State
-from ledger_projections.subject import Change, Irregularity, Story, Subject
 
 
-class _Memos(Subject):
-    def views(self, state: State) -> Mapping[str, str]:
-        return {"memos.md": page.render(state.derive(rulebook))}
-
+class MemosProjection(Projection):
     def irregularities(self, state: State) -> Sequence[Irregularity]:
         return state.derive(rulebook).irregularities
 
@@ -35,7 +30,7 @@ class _Memos(Subject):
         memos = state.derive(rulebook).memos
         return [f"{counted(len(memos), 'memo')}, the latest {memos[-1].memo_id}"] if memos else []
 
-    def story(self, state: State, history: History, ref: str) -> Story | None:
+    def story(self, state: State, ref: str, day_of: DayOf | None) -> Story | None:
         found = [memo for memo in state.derive(rulebook).memos if ref in (memo.memo_id, memo.event)]
         if not found:
             return None
@@ -50,6 +45,3 @@ def _told(memo: Memo) -> list[str]:
         memo.rationale,
         *(f"- {change.text}" for change in memo.changes),
     ]
-
-
-SUBJECT = _Memos()

@@ -1,15 +1,21 @@
-"""What a subject offers to the parts of the product that know none: views, diff, status, verify."""
+"""What a subject's events mean, for the parts of the product that know no subject: diff, show, verify."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import date
 from typing import TYPE_CHECKING, Any
+
+from ledger_events.subject import DetailedSubject, loaded
 
 if TYPE_CHECKING:
     from ledger_events.base import AnyEvent
     from ledger_projections.history import History
     from ledger_projections.state import State
+
+DayOf = Callable[[str], date | None]
+"""Gives the day that `end of week N` or `end of season` means, if the ledger's calendar says."""
 
 
 @dataclass(frozen=True)
@@ -52,19 +58,18 @@ class Story:
     lines: Sequence[str]
 
 
-class Subject:
-    """Each subject's `subject` module has one of these, named SUBJECT. Nothing here may raise."""
+class Projection:
+    """A subject overrides what it needs. No method may raise, for any subset of the events."""
+
+    def __init__(self, subject: DetailedSubject) -> None:
+        self.subject = subject
 
     def fold(self, state: State, event: AnyEvent) -> None:
         """Keep `state.tables` up to date. Only needed where reading every event would be too slow."""
 
-    def views(self, state: State) -> Mapping[str, str]:
-        """The state views, by path under `tracker/`."""
-        return {}
-
-    def audit_views(self, state: State, history: History) -> Mapping[str, str]:
-        """The views that also read the history."""
-        return {}
+    def render(self, view: str, state: State) -> str:
+        text: str = loaded(self.subject.views[view])(state)
+        return text
 
     def revise(self, state: State, added: Sequence[AnyEvent]) -> Mapping[str, str | Patch] | None:
         """Only what these newest events change in the views, or None to render them all again."""
@@ -80,9 +85,21 @@ class Subject:
         """A line or two for `ledger status`."""
         return ()
 
-    def story(self, state: State, history: History, ref: str) -> Story | None:
+    def story(self, state: State, ref: str, day_of: DayOf | None) -> Story | None:
         """What `ledger show` tells about a display id, if it is one of this subject's."""
         return None
+
+    def rivals(self, state: State, ref: str) -> Sequence[str]:
+        """Where offline clones gave one display id to several things, a line on each."""
+        return ()
+
+    def due(self, state: State, on: date, day_of: DayOf) -> int:
+        """How many things are waiting for their outcome by that day."""
+        return 0
+
+    def is_late(self, event: AnyEvent, day_of: DayOf | None) -> bool:
+        """Whether the event was written with hindsight."""
+        return False
 
     def names(self, state: State) -> Sequence[str]:
         """The display ids that have a story even while no event is about them."""

@@ -1,0 +1,96 @@
+"""Users' own subjects, from the entry points of installed packages."""
+
+import re
+import sys
+from collections.abc import Callable, Iterator
+from functools import cache
+from importlib.metadata import EntryPoint, distributions
+from inspect import signature
+from typing import Any
+
+from pydantic import BaseModel
+
+from ledger_events.base import Payload
+from ledger_events.subject import DetailedSubject, Subject, loaded
+
+GROUP = "ledger.subjects"
+_WORD = re.compile(r"[a-z][a-z0-9_]{0,29}")
+_VIEW = re.compile(r"[a-z0-9][a-z0-9_-]{0,59}\.md")
+_OPTIONS = ("actor", "key", "dry_run", "push", "no_push", "json", "help", "folder", "book", "options")
+_COLUMNS = ("event_id", "commit_id", "recorded_at", "actor", "batch", "data")
+_METHODS = ("summary", "display_id", "refs", "depends_on", "serial")
+
+
+@cache
+def entry_points() -> dict[str, list[EntryPoint]]:
+    # The empty path is the current folder, where a repository could pose as an installed package.
+    packages = distributions(path=[folder for folder in sys.path if folder not in ("", ".")])
+    found: dict[str, dict[str, EntryPoint]] = {}
+    for entry in (entry for package in packages for entry in package.entry_points.select(group=GROUP)):
+        found.setdefault(entry.name, {}).setdefault(entry.value, entry)
+    return {name: list(found[name].values()) for name in sorted(found)}
+
+
+@cache
+def load(name: str) -> DetailedSubject | str:
+    """The subject, or why it cannot be used here."""
+    match entry_points().get(name, []):
+        case []:
+            return "no installed package offers it"
+        case [entry]:
+            pass
+        case several:
+            return f"more than one package offers it: {', '.join(each.value for each in several)}"
+    try:
+        declared = entry.load()
+        fault = next(_faults(name, declared), None)
+    except Exception as error:  # Whatever a package does wrong, the other subjects must go on working.
+        fault = f"{type(error).__name__}: {error}"
+    if fault:
+        return f"{entry.value} cannot be used: {fault}"
+    views = {f"{name}/{file}": view for file, view in declared.views.items()}
+    return DetailedSubject(
+        name=name, prefixes=[name], events=declared.events, commands=declared.commands, views=views
+    )
+
+
+def request_model(command: Callable[..., Any] | str) -> Any:
+    """What a command takes is the annotation of its second parameter."""
+    parameters = list(signature(loaded(command), eval_str=True).parameters.values())
+    return parameters[1].annotation if len(parameters) == 2 else None
+
+
+def _faults(name: str, declared: Any) -> Iterator[str]:
+    if not isinstance(declared, Subject) or declared.name != name:
+        yield f"it is not a ledger.Subject with the entry point's name, {name!r}"
+    payloads = list(loaded(declared.events))
+    for payload in payloads:
+        yield from _faults_of_event(name, payload)
+    if len({payload.TYPE for payload in payloads}) < len(payloads):
+        yield "two of its events have one TYPE"
+    for word, command in declared.commands.items():
+        yield from _faults_of_command(word, request_model(command))
+    for file, view in declared.views.items():
+        if not _VIEW.fullmatch(file) or not callable(loaded(view)):
+            yield f"the view {file!r} must be a function, with a name such as open.md"
+
+
+def _faults_of_event(name: str, payload: Any) -> Iterator[str]:
+    if not (isinstance(payload, type) and issubclass(payload, Payload)):
+        yield f"the event {payload!r} is not a subclass of ledger.Payload"
+    prefix, _, word = getattr(payload, "TYPE", "").partition(".")
+    if prefix != name or not _WORD.fullmatch(word):
+        yield f'{payload.__name__} needs a TYPE such as "{name}.opened"'
+    for taken in payload.model_fields.keys() & {*_COLUMNS, *_METHODS}:
+        yield f"{payload.__name__} may not have a field called {taken}"
+    if payload.summary is Payload.summary:
+        yield f"{payload.__name__} needs a summary() method"
+
+
+def _faults_of_command(word: str, request: Any) -> Iterator[str]:
+    if not _WORD.fullmatch(word):
+        yield f"the command {word!r} must be a word in lower case"
+    if not (isinstance(request, type) and issubclass(request, BaseModel)):
+        yield f"the command {word} must take a state and a request, annotated with a pydantic model"
+    for taken in request.model_fields.keys() & _OPTIONS:
+        yield f"the request of {word} may not have a field called {taken}, since every write has that option"

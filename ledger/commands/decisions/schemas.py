@@ -1,0 +1,40 @@
+"""The schemas of a decision's payloads, in a ledger's vocabulary."""
+
+from ledger.commands.decisions.requests import MODES
+from ledger.commands.rules import Vocabulary
+from ledger.commands.schemas import Schema, of_model
+
+
+def of_append(vocabulary: Vocabulary) -> Schema:
+    schema = _of_payload("append")
+    narrow(schema, vocabulary)
+    return schema
+
+
+def of_calibrate(_vocabulary: Vocabulary) -> Schema:
+    return _of_payload("calibrate")
+
+
+def _of_payload(mode: str) -> Schema:
+    """Unlike the options and the MCP tools, a payload must state its own date."""
+    model, dated_by = MODES[mode]
+    schema = of_model(model)
+    fields = schema["properties"]
+    fields[dated_by] = fields[dated_by]["anyOf"][0]
+    fields["mode"] = {"const": mode, "description": "Optional, since it follows from the fields."}
+    schema["required"].append(dated_by)
+    return schema
+
+
+def narrow(schema: Schema, vocabulary: Vocabulary) -> None:
+    fields = schema["properties"]
+    for name, allowed in (("decision_type", vocabulary.decision_types), ("emitted_by", vocabulary.agents)):
+        if allowed is not None:
+            fields[name] = {**fields[name], "enum": list(allowed)}
+    verbs, exempt = vocabulary.verbs, vocabulary.types_without_variants
+    said = "What to do." if verbs is None else f"Starts with one of {', '.join(verbs)}, in capitals."
+    fields["recommendation"]["description"] = said
+    if exempt is not None:
+        fields["variants"]["description"] = (
+            f"May be 'n/a' for these types only: {', '.join(exempt) or 'none'}."
+        )

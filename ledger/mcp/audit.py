@@ -1,0 +1,51 @@
+"""The tools that serve every subject: log, show and undo."""
+
+from typing import Any
+
+from pydantic import Field
+
+from ledger.api.namespace import WriteOptions
+from ledger.mcp.paging import paged
+from ledger.mcp.session import Session
+from ledger.mcp.tool import Tool
+from ledger.operations.logs import LOG_FILTERS
+from ledger_events.base import Model
+
+
+class _After(Model):
+    after: str | None = Field(None, description="Only what landed after this commit.")
+
+
+def log(session: Session, request: Model, at: str | None) -> Any:
+    """The audit log, newest first: who recorded, undid or restored which event, when and why, and what
+    was recorded late or imported."""
+    return session.book.audit.log(**dict(request), at=at)
+
+
+class _Show(Model):
+    id: str = Field(description="The id, or a unique prefix of it.")
+
+
+def show(session: Session, request: _Show, at: str | None) -> Any:
+    """Everything about one decision, study, analysis, game, memo, event, batch or commit, with its
+    history. `stands` is false if it was undone."""
+    shown = session.book.audit.show(request.id, at=at)
+    return {name: value for name, value in vars(shown).items() if name != "lines"}
+
+
+class _Undo(Model):
+    targets: list[str] = Field(min_length=1, description="Commits, batches, event ids or display ids.")
+    reason: str | None = Field(None, description="Why; needed with apply.")
+
+
+def undo(session: Session, request: _Undo, options: WriteOptions) -> Any:
+    """Take events back. The reply lists what goes, what rests on it, and how scores and ratings change.
+    Undoing an undo's commit restores its events."""
+    return session.book.undo(*request.targets, reason=request.reason, **options)
+
+
+TOOLS = (
+    Tool(log, paged(LOG_FILTERS, _After), "reads"),
+    Tool(show, _Show, "reads"),
+    Tool(undo, _Undo, "applies", needs_operator=True),
+)

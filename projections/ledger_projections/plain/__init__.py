@@ -1,0 +1,1 @@
+"""The parts that a subject gets unless it has its own."""

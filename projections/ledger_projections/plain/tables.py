@@ -1,0 +1,37 @@
+"""A table for each type of event, with a column for each field."""
+
+from functools import partial
+from types import NoneType, UnionType
+from typing import Annotated, Any, Union, get_args, get_origin
+
+from ledger_events.base import Payload
+from ledger_events.subject import DetailedSubject
+from ledger_projections.export import ORIGIN, ExportTable, Rows, origin, table_of_type
+from ledger_projections.plain.state import SubjectState
+from ledger_projections.trail import Trail
+
+_KINDS = {bool: "bool", int: "int", float: "real"}
+
+
+def tables(subject: DetailedSubject) -> dict[str, ExportTable]:
+    return {table_of_type(payload.TYPE): _table(subject, payload) for payload in subject.payloads}
+
+
+def _table(subject: DetailedSubject, payload: type[Payload]) -> ExportTable:
+    fields = " ".join(f"{name}:{_kind(field.annotation)}" for name, field in payload.model_fields.items())
+    return ExportTable(partial(_rows, subject, payload), f"{fields} actor recorded_at batch {ORIGIN}")
+
+
+def _kind(annotation: Any) -> str:
+    """Lists and mappings in a text column are written as JSON."""
+    parts = [part for part in get_args(annotation) if part is not NoneType]
+    is_optional = get_origin(annotation) in (Union, UnionType) and len(parts) == 1
+    if is_optional or get_origin(annotation) is Annotated:
+        return _kind(parts[0])
+    return _KINDS.get(annotation, "text")
+
+
+def _rows(subject: DetailedSubject, payload: type[Payload], trail: Trail) -> Rows:
+    for event in SubjectState(trail.state, subject).events(payload):
+        written = {"actor": event.actor, "recorded_at": event.recorded_at, "batch": event.batch}
+        yield {**vars(event.data), **written, **origin(trail, event.id)}

@@ -1,0 +1,27 @@
+"""The pages about studies. Each shows the view that `tracker/` has, with links."""
+
+from ledger_projections.report.links import link, page_of
+from ledger_projections.report.pages import Page, Part, Render, count_of
+from ledger_projections.studies.records import studies
+from ledger_projections.trail import Trail
+
+
+def part(trail: Trail, render: Render) -> Part:
+    views = render()
+    summaries = {path.removeprefix("studies/").removesuffix(".md"): view for path, view in views.items()}
+    standing = studies(trail.state)
+    listed = {"studies": standing, "undone": sorted(summaries.keys() - {study.id for study in standing})}
+    pages = [Page("studies.html", "Studies", "Studies", "studies.html", listed)]
+    for study_id, view in summaries.items():
+        pages.append(Page(page_of("study", study_id), "Studies", study_id, "prose.html", {"view": view}))
+    debts = sum(len(study.open_debts) for study in standing)
+    shipped = sum(bool(s.misses and s.decision and s.decision.decision == "promote") for s in standing)
+    return Part(
+        pages=pages,
+        belongs_to=lambda event: [("study", ref) for ref in event.data.refs()],
+        figures=[count_of(len(standing), "study", "studies", link("studies"))],
+        concerns=[
+            count_of(shipped, "study promoted over a miss", "studies promoted over a miss", link("studies")),
+            count_of(debts, "open debt", "open debts", link("studies")),
+        ],
+    )

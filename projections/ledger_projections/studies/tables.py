@@ -1,0 +1,40 @@
+"""The tables that an export has of studies."""
+
+from ledger_events.subject import DetailedSubject
+from ledger_projections.export import ORIGIN, ExportTable, Rows, origin
+from ledger_projections.studies.records import studies
+from ledger_projections.trail import Trail
+
+
+def _studies(trail: Trail) -> Rows:
+    for study in studies(trail.state):
+        yield {
+            **vars(study),
+            "study_id": study.id,
+            "decision": study.decision and study.decision.decision,
+            "amendments": len(study.amendments),
+            "open_debts": len(study.open_debts),
+            **origin(trail, study.event_id),
+        }
+
+
+def _study_gates(trail: Trail) -> Rows:
+    for study in studies(trail.state):
+        for measured in study.measurements:
+            for gate in measured.gates:
+                named = {"study_id": study.id, "measurement": measured.number, "gate": gate.name}
+                yield {**vars(gate), **named, "is_primary": gate.primary, **origin(trail, measured.event_id)}
+
+
+def tables(_subject: DetailedSubject) -> dict[str, ExportTable]:
+    return {
+        "studies": ExportTable(
+            _studies,
+            f"study_id question recommendation decision misses:json amendments:int open_debts:int {ORIGIN}",
+        ),
+        "study_gates": ExportTable(
+            _study_gates,
+            "study_id measurement:int gate is_primary:bool bar status value:real not_reached_by:int n:int"
+            f" lower:real upper:real reported:bool {ORIGIN}",
+        ),
+    }
