@@ -10,6 +10,7 @@ from markdown_it import MarkdownIt
 from tests.support import PROJECT, run
 
 PAGES = sorted([PROJECT / "README.md", *PROJECT.glob("docs/*.md"), *PROJECT.glob("examples/*/README.md")])
+FAILING = re.compile(r"^(.*?) +# (?:fails|exits with ([0-9]+))$", re.MULTILINE)
 each_page = pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(PROJECT)))
 
 
@@ -17,12 +18,17 @@ def tokens(page):
     return MarkdownIt().enable("table").parse(page.read_text(encoding="utf-8"))
 
 
+def must_fail(line):
+    test = f"-eq {line[2]}" if line[2] else "-ne 0"
+    return f"code=0; {line[1]} || code=$?; test $code {test}"
+
+
 def script(page):
     """A page's shell and Python blocks, in order. `console` blocks install, which test_release.py does."""
     steps = []
     for block in (token for token in tokens(page) if token.type == "fence"):
         if block.info == "sh":
-            steps.append(block.content)
+            steps.append(FAILING.sub(must_fail, block.content))
         elif block.info == "python":
             steps.append(shlex.join([sys.executable, "-c", block.content]))
     return "\n".join(steps)
@@ -32,6 +38,27 @@ def script(page):
 def test_every_command_on_the_page_works(page, tmp_path):
     (tmp_path / "empty").mkdir()
     run("bash", "-e", "-c", script(page), cwd=tmp_path / "empty", env={"CHECKOUT": str(PROJECT)})
+
+
+@each_page
+def test_no_example_hides_a_failure(page):
+    assert not [block for block in tokens(page) if block.info == "sh" and "||" in block.content]
+
+
+@pytest.mark.parametrize(
+    ("line", "passes"),
+    [
+        ("false  # fails", True),
+        ("true  # fails", False),
+        ("false # exits with 1", True),
+        ("false # exits with 2", False),
+    ],
+)
+def test_a_line_that_is_said_to_fail_must_fail(line, passes, tmp_path):
+    (tmp_path / "page.md").write_text(f"```sh\n{line}\n```\n")
+    assert (
+        run("bash", "-ec", script(tmp_path / "page.md"), cwd=tmp_path, expect=None).returncode == 0
+    ) == passes
 
 
 @each_page

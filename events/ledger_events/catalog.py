@@ -43,8 +43,7 @@ def _looked_up(name: str) -> DetailedSubject | str:
         return "an own subject's name is two words in lower case with an underscore, such as acme_incidents"
     from ledger_events.installed import load
 
-    found: DetailedSubject | str = load(name)
-    return found
+    return load(name)
 
 
 def installed_names() -> list[str]:
