@@ -1,7 +1,7 @@
 """Reads a column of dates, deciding the order of day, month and year once."""
 
 import re
-from datetime import date
+from datetime import UTC, date, datetime, time, timedelta
 from typing import Literal, get_args
 
 from ledger.readers.cells import Column, Stored, shown
@@ -20,8 +20,9 @@ _MONTHS = {
 }
 _WEEKDAY = re.compile(r"^(mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? ")
 _TIME = re.compile(
-    r"(?:t|,? (?:at )?)\d\d?:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]\.?m\.?)?"
-    r"(?: ?(?:z|utc|gmt))?(?: ?[-+][\d:]{2,5})?$"
+    r"(?:t|,? (?:at )?)(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,]\d+)?)?"
+    r"(?: ?(?P<half>[ap])\.?m\.?)?(?: ?(?:z|utc|gmt))?"
+    r"(?: ?(?P<sign>[-+])(?P<hours_off>\d\d?):?(?P<minutes_off>\d\d)?)?(?: \([a-z ]+\))?$"
 )
 _PART = r"(\d{1,4}|[a-z]{3,9})(?:st|nd|rd|th)?"
 _THREE_PARTS = re.compile(rf"{_PART}(?:[-./,] ?| of | ){_PART}(?:[-./,] ?|\., | ){_PART}\.?", re.ASCII)
@@ -53,6 +54,28 @@ def parse_dates(
         stored.get(index) or readings[first_index[shown(cell)]].get(order)
         for index, cell in enumerate(column.cells)
     ]
+
+
+def parse_moments(
+    column: Column, order: DateOrder | None, default_order: DateOrder | None
+) -> list[datetime | None]:
+    days = parse_dates(column, order, default_order)
+    return [_moment(column, index, day) if day else None for index, day in enumerate(days)]
+
+
+def _moment(column: Column, index: int, day: date) -> datetime:
+    midnight = datetime.combine(day, time(), UTC)
+    if not (found := _TIME.search(" ".join(shown(column.cells[index]).lower().split()))):
+        return midnight
+    hour, minute, second, hours_off, minutes_off = (
+        int(found[part] or 0) for part in ("hour", "minute", "second", "hours_off", "minutes_off")
+    )
+    if hour > (12 if found["half"] else 24) or minute > 59 or second > 60:
+        raise column.refusal(index, "has no such time of day")
+    if found["half"]:
+        hour = hour % 12 + (12 if found["half"] == "p" else 0)
+    offset = timedelta(hours=hours_off, minutes=minutes_off) * (-1 if found["sign"] == "-" else 1)
+    return midnight + timedelta(hours=hour, minutes=minute, seconds=second) - offset
 
 
 def _readings(text: str) -> _Readings:

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import date, datetime
 from functools import cached_property
 
 from ledger.readers.cells import Column, Faulty, Line, shown
-from ledger.readers.date_column import DateOrder, parse_dates
+from ledger.readers.date_column import DateOrder, parse_dates, parse_moments
 from ledger.readers.delimited import read_delimited
 from ledger.readers.duration_column import parse_durations
 from ledger.readers.headers import Header, Wanted
@@ -58,6 +58,12 @@ class FileTable:
         `order` is the user's choice. `default_order` applies only if the column leaves the order open.
         """
         return parse_dates(self._column(column), order, default_order)
+
+    def moments(
+        self, column: str, order: DateOrder | None = None, *, default_order: DateOrder | None = None
+    ) -> list[datetime | None]:
+        """As `dates`, in UTC. A time without a zone is taken as UTC, and a date alone as its start."""
+        return parse_moments(self._column(column), order, default_order)
 
     def durations(self, column: str) -> list[float | None]:
         """Seconds from `[h:]mm:ss`, and None for a blank or unreadable cell."""

@@ -1,7 +1,8 @@
-"""What holds for every subject, the example included. A new subject adds its writes to scenarios.py."""
+"""What holds for every subject, the example included. A new subject adds its writes to scenarios/."""
 
 import random
 import sys
+from importlib import import_module
 from itertools import pairwise
 
 import pytest
@@ -18,7 +19,6 @@ from ledger_projections.export import export_tables
 from ledger_projections.report.site import render_site
 from ledger_projections.state import State
 from ledger_projections.trail import Trail
-from tests.subjects.scenarios import SCENARIOS
 from tests.subjects.support import list_subject
 from tests.support import Folder, refusal
 
@@ -53,9 +53,13 @@ def book(tmp_path):
         yield opened
 
 
+def writes_of(subject):
+    return import_module(f"tests.subjects.scenarios.{subject.name}").WRITES
+
+
 def play(book, subject):
     """Each write, once it is made under a key of its own, with its reply."""
-    for number, write in enumerate(SCENARIOS[subject.name]):
+    for number, write in enumerate(writes_of(subject)):
         options = {"actor": "tester", "key": f"k{number}"}
         yield write, options, write(book, **options)
 
@@ -116,7 +120,7 @@ def test_a_key_replays_and_is_refused_for_anything_else(book, subject):
 
 def test_a_dry_run_writes_nothing(book, subject):
     here = Folder(book.path)
-    for write in SCENARIOS[subject.name]:
+    for write in writes_of(subject):
         before = tip(book), here.views(), here.git("count-objects", "-v"), as_json(book.status())
         tried = write(book, dry_run=True)
         assert (tried.dry_run, tried.commit) == (True, None)

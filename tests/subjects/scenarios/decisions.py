@@ -1,0 +1,11 @@
+from ledger import Source
+from tests.subjects.scenarios import write
+from tests.support import calibration, decision
+
+FIRST = "2026-05-04-lineup-01"
+WRITES = [
+    write("submit", decision()),
+    write("decisions.postpone", FIRST, "2026-05-09"),
+    write("submit", [calibration(), decision(confidence=0.9)]),
+    write("decisions.flag", Source("stray.md", b"A stray note.")),
+]
