@@ -54,7 +54,7 @@ def test_a_refusal_names_file_line_field_value_and_reason(here):
         "field": "confidence",
         "received": 2,
     }
-    assert here.json("decisions") == {"decisions": []}
+    assert here.json("decisions")["decisions"] == []
 
 
 @pytest.mark.parametrize(

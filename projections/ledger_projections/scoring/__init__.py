@@ -1,0 +1,1 @@
+"""Scores and corrects probabilities, for every subject that has them."""
