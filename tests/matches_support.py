@@ -67,13 +67,17 @@ def state_of(*payloads):
     return State.of(Event(f"{n:08}-aaaaaaaa", now, "operator", data) for n, data in enumerate(payloads, 1))
 
 
-def league_of(rows=(), recordings=(), more=(), **parameters):
-    """A league folded in memory, with PLAYERS as its identities."""
+def club_of(rows=(), recordings=(), more=(), **parameters):
+    """A state folded in memory, with PLAYERS as its identities."""
     payloads = [read_identities({"players": PLAYERS})]
     payloads += [sheet_of(csv_file(*rows))] if rows else []
     payloads += [read_recordings(recordings, print)] if recordings else []
     payloads += [MemoRatified(**memo(memo_id="memo-01", date="2026-05-01", parameters=parameters))]
-    return state_of(*payloads, *more).derive(league)
+    return state_of(*payloads, *more)
+
+
+def league_of(*arguments, **parameters):
+    return club_of(*arguments, **parameters).derive(league)
 
 
 def buckets(found):

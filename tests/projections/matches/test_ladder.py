@@ -6,7 +6,7 @@ from pytest import approx
 from ledger_projections.matches import community
 from ledger_projections.matches.gates import trust, unclear_pairs
 from ledger_projections.matches.standings import ratings
-from tests.matches_support import league_of, recording, row
+from tests.matches_support import club_of, league_of, recording, row
 
 
 def rated(**values):
@@ -143,7 +143,7 @@ def test_trust_counts_contested_games_and_names_the_rows_that_disagree():
 
 
 def test_the_community_page_counts_members_factions_and_maps_as_text():
-    page = community.render(league_of([row(map="<b>|x"), row(winner="Bo", factions="[N.O.R.T.H, North]")]))
+    page = community.render(club_of([row(map="<b>|x"), row(winner="Bo", factions="[N.O.R.T.H, North]")]))
     assert "| Cy | 2 | 1-1-0 | 50% |" in page
     assert "| North | 3 | 2-1-0 | 67% |" in page
     assert r"| \<b>\|x | 1 |" in page
