@@ -1,5 +1,6 @@
 """Filters are declared once, in the Python API. The command line and MCP make theirs from that."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from inspect import signature
 from typing import Any, get_type_hints
@@ -9,6 +10,13 @@ from pydantic import create_model
 from ledger_events.base import Model
 
 _NOT_FILTERS = ("return", "at", "limit", "cursor")
+
+OneOrMore = str | Sequence[str] | None
+"""A filter that may be given several times. `values_of` reads it."""
+
+
+def values_of(given: OneOrMore) -> tuple[str, ...]:
+    return (given,) if isinstance(given, str) else tuple(given or ())
 
 
 @dataclass(frozen=True)

@@ -129,4 +129,40 @@ class EntryFlagged(Payload):
         return f"flag a stray entry from {self.source}"
 
 
+class _NameChange(Payload):
+    old: str
+    new: str
+    reason: str | None = None
+
+
+class AgentRenamed(_NameChange):
+    """An agent's record goes on under a new name."""
+
+    TYPE = "agent.renamed"
+
+    def summary(self) -> str:
+        return f"rename agent {self.old} to {self.new}"
+
+
+class AgentMerged(_NameChange):
+    """Two names were one agent, whose record goes on under `new`."""
+
+    TYPE = "agent.merged"
+
+    def summary(self) -> str:
+        return f"merge agent {self.old} into {self.new}"
+
+
+class AgentRetired(Payload):
+    """An agent decides and forecasts no more. Its record stays."""
+
+    TYPE = "agent.retired"
+
+    name: str
+    reason: str | None = None
+
+    def summary(self) -> str:
+        return f"retire agent {self.name}"
+
+
 PAYLOADS = (DecisionRecorded, DecisionCalibrated, DecisionPostponed, EntryFlagged)

@@ -1,5 +1,6 @@
 """`book.agents`: what an agent reads in order to use the ledger well."""
 
+from collections.abc import Sequence
 from datetime import date
 from typing import Any
 
@@ -51,14 +52,20 @@ class Agents(Namespace):
         return skill(words.agents, words.decision_types, words.verbs, words.types_without_variants)
 
     def serve_mcp(
-        self, *, operator: bool = False, actor: str | None = None, files: str | None = None
+        self,
+        *,
+        operator: bool = False,
+        actor: str | None = None,
+        files: str | None = None,
+        tools: str | Sequence[str] | None = None,
     ) -> None:
         """Serve MCP on standard input and output, until the client leaves.
 
         `operator` adds the tools that take things back or set rules. `actor` is the only name that may
-        write. `files` is the one folder from which a client may have files read.
+        write. `files` is the one folder from which a client may have files read. `tools` offers only
+        these tools, subjects or sets, such as `forecasting`, and makes lists brief.
         """
         from ledger.mcp.server import serve
         from ledger.mcp.session import Session
 
-        serve(Session(self._engine, operator=operator, actor=actor, files=files))
+        serve(Session(self._engine, operator=operator, actor=actor, files=files, tools=tools))

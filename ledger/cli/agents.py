@@ -64,10 +64,16 @@ def skill(book: Ledger, at: str | None) -> Output:
 @click.option("--operator", is_flag=True, help="Also offer undo, adjudication, memos and study decisions.")
 @click.option("--actor", metavar="NAME", help="The only name that may write, or be a decision's emitted_by.")
 @click.option("--files", metavar="DIR", type=click.Path(), help="Let the client name data files in DIR.")
+@click.option(
+    "--tools",
+    metavar="NAME[,NAME]",
+    multiple=True,
+    help="Offer only these tools, subjects or sets, such as forecasting.",
+)
 @opens
-def mcp(book: Ledger, operator: bool, actor: str | None, files: str | None) -> None:
+def mcp(book: Ledger, operator: bool, actor: str | None, files: str | None, tools: tuple[str, ...]) -> None:
     """Serve the ledger to an MCP client, over standard input and output.
 
     Example: ledger mcp -C /srv/records --actor mlb-waiver-analyst
     """
-    book.agents.serve_mcp(operator=operator, actor=actor, files=files)
+    book.agents.serve_mcp(operator=operator, actor=actor, files=files, tools=tools)

@@ -10,7 +10,7 @@ from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
 from ledger.cli.options import DAY
-from ledger.filters import Flag
+from ledger.filters import Flag, OneOrMore
 
 
 def options_of(model: type[BaseModel]) -> Callable[[Any], Any]:
@@ -42,7 +42,7 @@ def structured(text: str | None, option: str) -> Any:
 
 
 def _option(name: str, spelling: str, field: FieldInfo) -> Callable[[Any], Any]:
-    kind = _without_none(field.annotation)
+    kind = list[str] if field.annotation == OneOrMore else _without_none(field.annotation)
     text = " ".join(filter(None, [field.description, "Required." if field.is_required() else None]))
     if kind is bool and field.default is False:
         return click.option(spelling, name, is_flag=True, help=text)

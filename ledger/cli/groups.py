@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from ledger.cli.catalog import EXAMPLES, IMPORTS, SECTIONS
+from ledger.cli.repeats import keep_repeats
 from ledger.errors import did_you_mean
 from ledger_events.catalog import built_in_and, installed_names, is_own, subject_named
 from ledger_events.subject import loaded
@@ -19,6 +20,7 @@ class LazyGroup(click.Group):
     def __init__(self, *args: Any, places: Mapping[str, str], **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self._places = places
+        keep_repeats(self)
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(self._places)
@@ -39,7 +41,10 @@ class LazyGroup(click.Group):
         if not ctx.resilient_parsing and self.get_command(ctx, args[0]) is None:
             hint = did_you_mean(args[0], self.list_commands(ctx))
             ctx.fail(f"there is no command {args[0]!r}" + (f"; {hint}" if hint else ""))
-        return super().resolve_command(ctx, args)
+        name, command, rest = super().resolve_command(ctx, args)
+        if command:
+            keep_repeats(command)
+        return name, command, rest
 
 
 class SectionedGroup(LazyGroup):

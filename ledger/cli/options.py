@@ -27,8 +27,20 @@ Command = Callable[..., Output | None]
 Decorator = Callable[[Any], Any]
 
 
+def _notify(context: click.Context, notice: str) -> None:
+    """On standard error, and kept for the JSON reply."""
+    to_stderr(notice)
+    context.meta.setdefault("ledger.notices", []).append(notice)
+
+
+def warn_of_repeat(context: click.Context, option: str, used: str) -> None:
+    _notify(context, f"warning: {option} was given more than once; only the last, {used}, is used")
+
+
 def _remember(context: click.Context, option: click.Parameter, value: Any) -> None:
     if value:
+        if context.meta.get(f"ledger.{option.name}", value) != value and not context.resilient_parsing:
+            warn_of_repeat(context, option.opts[0], repr(value))
         context.meta[f"ledger.{option.name}"] = value
 
 
@@ -115,13 +127,7 @@ def _open_to_write(arguments: dict[str, Any]) -> None:
     if "apply" in arguments:
         arguments["dry_run"] |= not arguments.pop("apply")
     arguments["options"] = {name: arguments.pop(name) for name in ("actor", "key", "dry_run", "push")}
-    notices = click.get_current_context().meta.setdefault("ledger.notices", [])
-
-    def notify(notice: str) -> None:
-        to_stderr(notice)
-        notices.append(notice)
-
-    _open(arguments, notify)
+    _open(arguments, functools.partial(_notify, click.get_current_context()))
 
 
 _AT = click.option("--at", metavar="REV", help="Read the ledger as it was at this commit.")

@@ -1,5 +1,6 @@
 """JSON Schemas of what a ledger takes and stores, made from the models that check it."""
 
+from collections.abc import Callable
 from typing import Any
 
 from pydantic import BaseModel
@@ -11,6 +12,8 @@ from ledger_events.catalog import built_in_and
 from ledger_events.subject import loaded
 
 Schema = dict[str, Any]
+# Pydantic leaves its own words on a bound that follows a validator.
+_BOUNDS = {"ge": "minimum", "gt": "exclusiveMinimum", "le": "maximum", "lt": "exclusiveMaximum"}
 
 
 class _WithoutTitles(GenerateJsonSchema):
@@ -21,7 +24,34 @@ class _WithoutTitles(GenerateJsonSchema):
 
 
 def of_model(model: type[BaseModel]) -> Schema:
-    return model.model_json_schema(schema_generator=_WithoutTitles)
+    """It stands alone, since many hosts and models cannot follow a `$ref`."""
+    schema = model.model_json_schema(schema_generator=_WithoutTitles)
+    return _inlined(schema, schema.pop("$defs", {}), ())
+
+
+def with_parts(schema: Schema, change: Callable[[Schema], Schema]) -> Schema:
+    """A copy in which each schema directly inside this one is changed. Names and defaults are no schemas."""
+    changed = dict(schema)
+    for keyword, part in schema.items():
+        if keyword in ("properties", "patternProperties"):
+            changed[keyword] = {name: change(each) for name, each in part.items()}
+        elif keyword in ("anyOf", "oneOf", "allOf", "prefixItems"):
+            changed[keyword] = [change(each) for each in part]
+        elif keyword in ("items", "additionalProperties", "propertyNames") and isinstance(part, dict):
+            changed[keyword] = change(part)
+    return changed
+
+
+def _inlined(schema: Schema, definitions: Schema, within: tuple[str, ...]) -> Schema:
+    # A discriminator is no JSON Schema, and points into the definitions.
+    own = {
+        _BOUNDS.get(keyword, keyword): part for keyword, part in schema.items() if keyword != "discriminator"
+    }
+    if name := own.pop("$ref", "").rpartition("/")[2]:
+        # A model that holds itself would never end, so its inner copy allows anything.
+        defined = {} if name in within else definitions[name]
+        return _inlined({**defined, **own}, definitions, (*within, name))
+    return with_parts(own, lambda part: _inlined(part, definitions, within))
 
 
 def schemas(name: str | None, rules: Rules | None) -> Schema:
@@ -39,5 +69,5 @@ def schemas(name: str | None, rules: Rules | None) -> Schema:
         reason = f"must be one of {', '.join(sources)}"
         raise Refused("not_found", Problem(reason, "name", name, did_you_mean(name, sources)))
     source = loaded(sources[name])
-    schema = of_model(source) if isinstance(source, type) else source(rules.vocabulary)
+    schema = of_model(source) if isinstance(source, type) else source(rules)
     return {"$schema": GenerateJsonSchema.schema_dialect, **schema, "title": name}

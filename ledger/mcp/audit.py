@@ -23,12 +23,12 @@ def log(session: Session, request: Model, at: str | None) -> Any:
 
 
 class _Show(Model):
-    id: str = Field(description="The id, or a unique prefix of it.")
+    id: str = Field(description="Or a unique prefix.")
 
 
 def show(session: Session, request: _Show, at: str | None) -> Any:
-    """Everything about one decision, study, analysis, game, memo, event, batch or commit, with its
-    history. `stands` is false if it was undone."""
+    """All about one question, decision, study, analysis, game, memo, event, batch or commit.
+    `stands` is false if it was undone."""
     shown = session.book.audit.show(request.id, at=at)
     return {name: value for name, value in vars(shown).items() if name != "lines"}
 
@@ -46,6 +46,6 @@ def undo(session: Session, request: _Undo, options: WriteOptions) -> Any:
 
 TOOLS = (
     Tool(log, paged(LOG_FILTERS, _After), "reads"),
-    Tool(show, _Show, "reads"),
+    Tool(show, _Show, "reads", sets=("forecasting",)),
     Tool(undo, _Undo, "applies", needs_operator=True),
 )

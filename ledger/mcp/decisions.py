@@ -1,5 +1,6 @@
 """The tools for decisions."""
 
+from collections.abc import Sequence
 from datetime import date
 from typing import Any
 
@@ -8,14 +9,22 @@ from pydantic import Field
 from ledger.api.decisions import Decisions
 from ledger.api.namespace import WriteOptions
 from ledger.commands.decisions.requests import AppendRequest, CalibrateRequest, PostponeRequest
-from ledger.commands.decisions.schemas import narrow
+from ledger.commands.decisions.schemas import narrow, of_append, of_calibrate
 from ledger.filters import filters_of
-from ledger.mcp.paging import MAX_LIST_ITEMS, Paged, paged
+from ledger.mcp.arguments import as_meant
+from ledger.mcp.paging import MAX_LIST_ITEMS, Detail, Paged, only, paged
 from ledger.mcp.session import Session
 from ledger.mcp.tool import Tool
 from ledger_events.base import Model
 from ledger_events.subject import DetailedSubject
 from ledger_projections.decisions.records import Decision
+
+_FORECASTING = ("forecasting",)
+_MAIN_FIELDS = ("decision_id", "emitted_by", "recommendation", "confidence", "due_on", "outcome", "lesson")
+
+
+def _listed(session: Session, decisions: Sequence[Decision], detail: bool | None) -> Sequence[Any]:
+    return [only(each, *_MAIN_FIELDS) for each in decisions] if session.is_brief(detail) else decisions
 
 
 def append(session: Session, request: AppendRequest, options: WriteOptions) -> Any:
@@ -37,9 +46,13 @@ class _Submit(Model):
 def submit(session: Session, request: _Submit, options: WriteOptions) -> Any:
     """Record several decisions and calibrations as one all-or-nothing commit. Each payload has the fields
     of `append` with timestamp_iso8601, or those of `calibrate` with outcome_recorded_on."""
-    for number, payload in enumerate(request.payloads, 1):
+    rules = session.rules()
+    either = of_append(rules)
+    either["properties"] |= of_calibrate(rules)["properties"]
+    payloads = [as_meant(payload, either) for payload in request.payloads]
+    for number, payload in enumerate(payloads, 1):
         session.check_payload(payload, number)
-    return session.book.submit(request.payloads, **options)
+    return session.book.submit(payloads, **options)
 
 
 def postpone(session: Session, request: PostponeRequest, options: WriteOptions) -> Any:
@@ -47,39 +60,41 @@ def postpone(session: Session, request: PostponeRequest, options: WriteOptions) 
     return session.book.decisions.postpone(**vars(request), **options)
 
 
-class _Brief(Model):
-    agent: str = Field(description="Your name, as in emitted_by.")
-    on: date | None = Field(None, description="List what is due by this day; default: today in UTC.")
+class _Brief(Detail):
+    agent: str = Field(description="Your name.")
+    on: date | None = Field(None, description="Default: today.")
 
 
 def brief(session: Session, request: _Brief, at: str | None) -> Any:
-    """Read this before you decide. `text` gives your tilt, where you have been over- or underconfident,
-    your recent confident misses with their lessons, and what you have due."""
-    return session.book.agents.brief(request.agent, on=request.on, at=at)
+    """Your record, what your confidence has been worth, your lessons and what you have due."""
+    found = session.book.agents.brief(request.agent, on=request.on, at=at)
+    return only(found, "agent", "on", "text") if session.is_brief(request.detail) else found
 
 
-class _Due(Paged):
+class _Due(Paged, Detail):
     agent: str | None = None
-    on: date | None = Field(None, description="Default: today in UTC.")
+    on: date | None = Field(None, description="Default: today.")
 
 
 def due(session: Session, request: _Due, at: str | None) -> Any:
-    """List the decisions that are waiting to be calibrated, longest overdue first. `unscheduled` come
-    last: they are open, but no calendar says when their week or season ends."""
+    """What waits for its outcome, longest overdue first. `unscheduled` have no date."""
 
     def place(decision: Decision) -> str:
         return f"{decision.due_on or 'unscheduled'} {decision.event_id}"
 
     found = session.book.decisions.due(request.on, agent=request.agent, at=at)
     kept, paging = request.page([*found.decisions, *found.unscheduled], place)
-    listed, unscheduled = [d for d in kept if d.due_on], [d for d in kept if not d.due_on]
+    listed = _listed(session, [each for each in kept if each.due_on], request.detail)
+    unscheduled = _listed(session, [each for each in kept if not each.due_on], request.detail)
     return {"decisions": listed, "on": found.on, "unscheduled": unscheduled, **paging}
 
 
 def search(session: Session, request: Any, at: str | None) -> Any:
     """Find earlier decisions, with their outcomes and lessons, newest first."""
-    found = session.book.decisions.search(**dict(request), at=at)
-    return {"decisions": found.decisions[::-1], "next_cursor": found.next_cursor}
+    filters = dict(request)
+    detail = filters.pop("detail")
+    found = session.book.decisions.search(**filters, at=at)
+    return {"decisions": _listed(session, found.decisions[::-1], detail), "next_cursor": found.next_cursor}
 
 
 def scoreboard(session: Session, request: Paged, at: str | None) -> Any:
@@ -96,12 +111,12 @@ def scoreboard(session: Session, request: Paged, at: str | None) -> Any:
 
 def tools(_subject: DetailedSubject) -> list[Tool]:
     return [
-        Tool(append, AppendRequest, "writes", narrow=narrow),
-        Tool(calibrate, CalibrateRequest, "writes"),
+        Tool(append, AppendRequest, "writes", narrow=narrow, when="when you have decided"),
+        Tool(calibrate, CalibrateRequest, "writes", when="once you know how a decision turned out"),
         Tool(submit, _Submit, "writes"),
         Tool(postpone, PostponeRequest, "writes"),
-        Tool(brief, _Brief, "reads"),
-        Tool(due, _Due, "reads"),
-        Tool(search, paged(filters_of(Decisions.search)), "reads"),
+        Tool(brief, _Brief, "reads", sets=_FORECASTING, when="before you decide or forecast"),
+        Tool(due, _Due, "reads", sets=_FORECASTING, when="to see what waits for its outcome"),
+        Tool(search, paged(Detail, filters_of(Decisions.search)), "reads"),
         Tool(scoreboard, Paged, "reads"),
     ]

@@ -14,12 +14,23 @@ T = TypeVar("T")
 
 class Paged(Model):
     limit: Whole = Field(20, ge=1, le=100)
-    cursor: str | None = Field(None, description="The next_cursor of the page before.")
+    cursor: str | None = Field(None, description="The last next_cursor.")
 
     def page(self, items: Iterable[T], key: Callable[[T], str]) -> tuple[list[T], dict[str, Any]]:
         ordered, seen = sorted(items, key=key), last_seen(self.cursor) or ""
         kept, cursor = first_page((each for each in ordered if key(each) > seen), self.limit, key)
         return kept, {"total": len(ordered), "next_cursor": cursor}
+
+
+class Detail(Model):
+    """For a list whose items can be brief. Pass `detail` to `Session.is_brief`."""
+
+    detail: bool | None = Field(None, description="Give every field.")
+
+
+def only(item: Any, *fields: str) -> dict[str, Any]:
+    """A brief item: those of these fields that have a value."""
+    return {name: value for name in fields if (value := getattr(item, name)) is not None}
 
 
 def paged(*filters: type[Model]) -> type[Model]:

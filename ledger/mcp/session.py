@@ -1,11 +1,12 @@
-"""What one client is allowed: whose name it writes under, and which files it may have read."""
+"""What one client is allowed: its tools, the name that it writes under, and the files it may have read."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
 from ledger.api.book import Ledger
+from ledger.commands.rules import Rules
 from ledger.commands.transaction import checked_name
 from ledger.errors import Problem, Refused, Unusable
 from ledger.handler.engine import Engine
@@ -13,13 +14,30 @@ from ledger.readers.source import Source, load_source
 
 
 class Session:
-    def __init__(self, engine: Engine, *, operator: bool, actor: str | None, files: str | None) -> None:
+    def __init__(
+        self,
+        engine: Engine,
+        *,
+        operator: bool,
+        actor: str | None,
+        files: str | None,
+        tools: str | Iterable[str] | None = None,
+    ) -> None:
+        lists = [tools] if isinstance(tools, str) else tools or ()
+        self.subset = [name.strip() for each in lists for name in each.split(",")] or None
         self.engine, self.book = engine, Ledger(engine)
         self.operator = operator
         self.actor = None if actor is None else checked_name(actor, "actor")
         self._files = None if files is None else Path(os.path.realpath(files))
         if self._files and not (files and self._files.is_dir()):
             raise Unusable("usage", Problem("is not a folder", "files", files))
+
+    def rules(self) -> Rules:
+        return self.engine.read(lambda snapshot: snapshot.rules)
+
+    def is_brief(self, detail: bool | None) -> bool:
+        """Whether a list gives only its items' main fields. Programs rely on a full server giving all."""
+        return self.subset is not None if detail is None else not detail
 
     def writer(self, named: str | None) -> str | None:
         self._check_pinned(named, "actor")

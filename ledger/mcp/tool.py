@@ -8,22 +8,21 @@ from typing import Any, Literal
 from pydantic import BaseModel, Field
 
 from ledger.api.namespace import WriteOptions
-from ledger.commands.rules import Vocabulary
-from ledger.commands.schemas import Schema, of_model
+from ledger.commands.rules import Rules
+from ledger.commands.schemas import Schema, of_model, with_parts
+from ledger.mcp.arguments import UNSET_WORDS, as_meant
 from ledger.mcp.session import Session
 from ledger.validation import validate
-from ledger_events.base import Model
+from ledger_events.base import MAX_TEXT_CHARS, Model
 
 
 class _Writer(Model):
-    key: str | None = Field(
-        None, description="Makes a retry safe: new for a new request, the same to repeat."
-    )
+    key: str | None = Field(None, description="New for each request, the same to retry.")
     actor: str | None = Field(None, description="Who is writing.")
 
 
 class _Writes(_Writer):
-    dry_run: bool = Field(False, description="Check and reply, but write nothing.")
+    dry_run: bool = Field(False, description="Only check.")
 
 
 class _Applies(_Writer):
@@ -31,7 +30,7 @@ class _Applies(_Writer):
 
 
 class _Reads(Model):
-    at: str | None = Field(None, description="A git revision, to read the ledger as it was.")
+    at: str | None = Field(None, description="Read as of this commit.")
 
 
 _OPTIONS: dict[str, type[Model]] = {"reads": _Reads, "writes": _Writes, "applies": _Applies}
@@ -45,8 +44,14 @@ class Tool:
     request: type[BaseModel]
     kind: Literal["reads", "writes", "applies"]
     needs_operator: bool = False
-    narrow: Callable[[Schema, Vocabulary], None] = lambda *_: None
-    """Fits the schema to a ledger's vocabulary."""
+    narrow: Callable[[Schema, Rules], None] | None = None
+    """Fits the schema to a ledger's rules."""
+    sets: tuple[str, ...] = ()
+    """The names under which `--tools` offers it, besides its own and its subject's."""
+    when: str = ""
+    """Ends the sentence "Call it ..." in the server's instructions."""
+    checks_itself: bool = False
+    """Whether `run` takes the fields as they came, in place of the request."""
 
     @property
     def name(self) -> str:
@@ -56,25 +61,47 @@ class Tool:
     def description(self) -> str:
         return " ".join((inspect.getdoc(self.run) or "").split())
 
-    def schema(self, vocabulary: Vocabulary, actor: str | None) -> Schema:
+    def schema(self, rules: Rules | None, actor: str | None) -> Schema:
         schema = of_model(self.request)
-        self.narrow(schema, vocabulary)
+        if self.narrow and rules:
+            self.narrow(schema, rules)
         fields = schema["properties"] | of_model(_OPTIONS[self.kind])["properties"]
         if actor:
             fields.pop("actor", None)
             if "emitted_by" in fields:
                 fields["emitted_by"] = {**fields["emitted_by"], "enum": [actor]}
-        kept = {name: value for name, value in schema.items() if name not in ("title", "description")}
-        return {**kept, "properties": fields}
+        schema.pop("description", None)
+        return _shortened({**schema, "properties": fields})
 
-    def call(self, session: Session, arguments: Mapping[str, Any]) -> Any:
+    def call(self, session: Session, sent: Mapping[str, Any]) -> Any:
         model = _OPTIONS[self.kind]
+        arguments = as_meant(dict(sent), self.schema(session.rules() if self.narrow else None, None))
+        if sent.get("text") in UNSET_WORDS and "text" not in arguments:
+            session.engine.notify(f"warning: the text {sent['text']!r} was taken as not given")
         given = validate(model, {name: arguments[name] for name in model.model_fields if name in arguments})
         fields = {name: value for name, value in arguments.items() if name not in model.model_fields}
         if isinstance(given, _Reads):
-            return self.run(session, validate(self.request, fields), given.at)
+            return self.run(session, self._request(fields), given.at)
         assert isinstance(given, _Writes | _Applies)
         session.check_payload(fields)
         dry_run = given.dry_run if isinstance(given, _Writes) else not given.apply
         options = WriteOptions(actor=session.writer(given.actor), key=given.key, dry_run=dry_run)
-        return self.run(session, validate(self.request, fields), options)
+        return self.run(session, self._request(fields), options)
+
+    def _request(self, fields: dict[str, Any]) -> Any:
+        return fields if self.checks_itself else validate(self.request, fields)
+
+
+def _shortened(schema: Schema) -> Schema:
+    """Every call of a model pays for the list of tools, so it holds nothing that goes without saying."""
+    short = with_parts(schema, _shortened)
+    short.pop("title", None)
+    if short.get("default") is None:
+        short.pop("default", None)
+    if (short.get("minLength"), short.get("maxLength")) == (1, MAX_TEXT_CHARS):
+        del short["minLength"], short["maxLength"]
+    match short.get("anyOf"):
+        case [{"type": str(kind)} as form, {"type": "null"}] if not form.keys() & {"enum", "const"}:
+            del short["anyOf"]
+            return {**form, **short, "type": [kind, "null"]}
+    return short

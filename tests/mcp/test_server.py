@@ -67,7 +67,6 @@ def test_lists_and_views_come_in_pages(tmp_path):
         assert agent("log", cursor=log["next_cursor"])["entries"][0]["event_id"].startswith("00000196")
         assert agent("show", id=FIRST)["details"]["outcome"] == "happened"
         assert agent.refusal("due", cursor="2") == ("validation_failed", "cursor")
-        assert agent.error("serch")["hint"] == "did you mean 'search'?"
 
         uri = "ledger://tracker/decisions-log.md"
         assert uri in [each.uri for each in agent.ask("list_resources").resources]

@@ -1,17 +1,17 @@
 """The schemas of a decision's payloads, in a ledger's vocabulary."""
 
 from ledger.commands.decisions.requests import MODES
-from ledger.commands.rules import Vocabulary
+from ledger.commands.rules import Rules
 from ledger.commands.schemas import Schema, of_model
 
 
-def of_append(vocabulary: Vocabulary) -> Schema:
+def of_append(rules: Rules) -> Schema:
     schema = _of_payload("append")
-    narrow(schema, vocabulary)
+    narrow(schema, rules)
     return schema
 
 
-def of_calibrate(_vocabulary: Vocabulary) -> Schema:
+def of_calibrate(_rules: Rules) -> Schema:
     return _of_payload("calibrate")
 
 
@@ -26,8 +26,8 @@ def _of_payload(mode: str) -> Schema:
     return schema
 
 
-def narrow(schema: Schema, vocabulary: Vocabulary) -> None:
-    fields = schema["properties"]
+def narrow(schema: Schema, rules: Rules) -> None:
+    fields, vocabulary = schema["properties"], rules.vocabulary
     for name, allowed in (("decision_type", vocabulary.decision_types), ("emitted_by", vocabulary.agents)):
         if allowed is not None:
             fields[name] = {**fields[name], "enum": list(allowed)}

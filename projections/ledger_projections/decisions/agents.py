@@ -1,0 +1,52 @@
+"""Which names are one agent, and who has retired. Events keep the name that they were written under.
+
+Where two clones gave one name different fates, the event with the lower id holds.
+"""
+
+from ledger_events.decisions import AgentMerged, AgentRenamed
+from ledger_projections.state import State
+
+_FORMER = "decisions.former_names"  # a former name -> the agent's name now
+_RETIRED = "decisions.retired"  # an agent's name now -> the event that retired it
+
+
+def current_name(state: State, name: str) -> str:
+    """The name under which this one's record is kept, after every rename and merge."""
+    return state.tables[_FORMER].get(name) or name
+
+
+def is_retired(state: State, name: str) -> bool:
+    return retirement_of(state, name) is not None
+
+
+def retirement_of(state: State, name: str) -> str | None:
+    event_id: str | None = state.tables[_RETIRED].get(current_name(state, name))
+    return event_id
+
+
+def former_names(state: State) -> dict[str, str]:
+    """Each name that was given up, with the one that took its place."""
+    return dict(state.tables[_FORMER].items())
+
+
+def retire(state: State, name: str, event_id: str) -> None:
+    if not is_retired(state, name):
+        state.tables[_RETIRED][current_name(state, name)] = event_id
+
+
+def move(state: State, change: AgentRenamed | AgentMerged) -> bool:
+    """False if the old name was already given up for another, so that this changes nothing."""
+    former, retired, old = state.tables[_FORMER], state.tables[_RETIRED], change.old
+    new = current_name(state, change.new)
+    if old in former:
+        return current_name(state, old) == new
+    if new == old:  # It takes an earlier name back.
+        new = change.new
+    for name in [old, *(name for name, now in former.items() if now == old)]:
+        former[name] = new
+    former.discard(new)
+    if retirement := retired.get(old):
+        retired.discard(old)
+        if isinstance(change, AgentRenamed):
+            retired[new] = retirement
+    return True
