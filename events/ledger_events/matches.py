@@ -1,15 +1,18 @@
-"""What is known of a league's games: names, recordings, sheets and rulings."""
+"""What is known of a league's games: names, recordings, sheets, typed games, disputes and rulings."""
 
 import datetime as dt
 from typing import Annotated, Literal, Self
 
-from pydantic import AfterValidator, AwareDatetime, Field, StringConstraints, model_validator
+from pydantic import AfterValidator, AwareDatetime, Field, JsonValue, StringConstraints, model_validator
 
-from ledger_events.base import EventId, Model, Number, Payload, Whole
+from ledger_events.base import EventId, Model, Number, Whole
+from ledger_events.leagues import LeaguePayload, SecondVersion
 
 DecidedBy = Literal["clean_win", "attested", "contested", "draw", "cancelled", "unclear"]
 Verdict = Literal["win", "draw", "cancelled", "unknown"]
 NameKind = Literal["player", "map"]
+Outcome = Literal["team1", "team2", "draw"]
+Unplayed = Literal["forfeit", "walkover"]
 
 
 def _in_utc(moment: dt.datetime) -> dt.datetime:
@@ -20,6 +23,8 @@ def _in_utc(moment: dt.datetime) -> dt.datetime:
 
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
 Sha256 = Annotated[str, StringConstraints(pattern="^[0-9a-f]{64}$")]
+_Team = Annotated[tuple[Name, ...], Field(min_length=1, max_length=100)]
+Score = Annotated[Number, Field(ge=-1e12, le=1e12)]
 _Rating = Annotated[Number, Field(ge=-1e9, le=1e9)]
 
 
@@ -31,7 +36,7 @@ class Identity(Model):
 
 
 class Team(Model):
-    """One side of a recording. Absent `members` are unknown, which is not the same as none."""
+    """One side of a recording. Without `members`, they are unknown."""
 
     leader: Name | None = None
     members: tuple[Name, ...] | None = None
@@ -83,16 +88,30 @@ class SheetRow(Model):
     rosters: tuple[tuple[str, ...], tuple[str, ...]] | None = None
     stragglers: tuple[str, ...] | None = None
     factions: tuple[str, str] | None = None
+    teams: tuple[tuple[str, ...], tuple[str, ...]] | None = None
+    """Sides of equals, which have no leader."""
+    result: Outcome | Literal["not_played"] | None = None
+    """What a code such as `H`, or a mark such as `DQ`, means."""
+    unplayed: Unplayed | None = None
+    moment: AwareDatetime | None = None
+    turn: int | None = None
+    """Its place in the order of play, in a sheet that is not in that order."""
+    home: Literal[1, 2] | None = None
+    odds: Annotated[float, Field(ge=0, le=1)] | None = None
+    """An outside forecast that team 1 wins."""
+    season: str | None = None
+    id: str | None = None
+    """Absent if it is the id that follows from the row's day and sides."""
 
 
-class _Import(Payload):
+class _Import(SecondVersion):
     """`file` and `sha256` are absent when the data came from no file."""
 
     file: str | None = None
     sha256: Sha256 | None = None
 
     def _origin(self) -> str:
-        return f" from {self.file}" if self.file else ""
+        return self._in_league() + (f" from {self.file}" if self.file else "")
 
 
 class IdentitiesImported(_Import):
@@ -108,17 +127,21 @@ class IdentitiesImported(_Import):
         return f"import identities{self._origin()} (players: {len(self.players)}, maps: {len(self.maps)})"
 
 
-class AliasAdded(Payload):
-    """One name means this player or map, whatever the imported identities say."""
+class AliasAdded(SecondVersion):
+    """One name means this player or map, whatever the imported identities say.
+
+    An `exact` alias leaves alone the names that differ from it in punctuation.
+    """
 
     TYPE = "match.alias_added"
 
     kind: NameKind
     name: Name
     id: Name
+    exact: Literal[True] | None = None
 
     def summary(self) -> str:
-        return f'alias {self.kind} "{self.name}" to {self.id}'
+        return f'alias {self.kind} "{self.name}" to {self.id}{self._in_league()}'
 
 
 class RecordingsImported(_Import):
@@ -135,17 +158,65 @@ class RecordingsImported(_Import):
 
 
 class SheetImported(_Import):
-    """A whole sheet of results. It replaces the earlier sheets of its source."""
+    """A whole sheet of results. It replaces the earlier sheets of its source, unless it `appends` to them.
+
+    `columns` is the mapping that it was read with. The club's layout has none, and version 1 kept none.
+    """
 
     TYPE = "match.sheet_imported"
     TABLES = ("rows",)
 
     source: Name
+    columns: dict[str, JsonValue] | None = None
+    date_order: Literal["dmy", "mdy", "ymd"] | None = None
+    appends: Literal[True] | None = None
     rows: tuple[SheetRow, ...]
 
     def summary(self) -> str:
-        count = len(self.rows)
-        return f'import sheet "{self.source}"{self._origin()} ({count} row{"" if count == 1 else "s"})'
+        count, verb = len(self.rows), "append to" if self.appends else "import"
+        return f'{verb} sheet "{self.source}"{self._origin()} ({count} row{"" if count == 1 else "s"})'
+
+
+class GameRecorded(LeaguePayload):
+    """One game that someone typed in, with the names as they were typed."""
+
+    TYPE = "match.game_recorded"
+
+    match_id: Name
+    day: dt.date
+    teams: tuple[_Team, _Team]
+    result: Outcome
+    scores: tuple[Score, Score] | None = None
+    unplayed: Unplayed | None = None
+    home: Literal[1, 2] | None = None
+    season: Name | None = None
+    note: str | None = None
+
+    def summary(self) -> str:
+        order = (1, 0) if self.result == "team2" else (0, 1)
+        first, second = (" & ".join(self.teams[side]) for side in order)
+        score = " {:.15g}-{:.15g}".format(*(self.scores[side] for side in order)) if self.scores else ""
+        how = f" by {self.unplayed}" if self.unplayed else ""
+        verb = "drew with" if self.result == "draw" else "beat"
+        return f"game{self._in_league()}: {first} {verb} {second}{score}{how}"
+
+    def display_id(self) -> str:
+        return self.match_id
+
+
+class MatchDisputed(LeaguePayload):
+    """Someone contests a game's result. The dispute is open until a standing ruling `closes` it."""
+
+    TYPE = "match.disputed"
+
+    match_id: Name
+    reason: str
+
+    def summary(self) -> str:
+        return f"dispute {self.match_id}{self._in_league()}"
+
+    def refs(self) -> tuple[str, ...]:
+        return (self.match_id,)
 
 
 class Evidence(Model):
@@ -163,12 +234,13 @@ class Evidence(Model):
     trust_agree: int
 
 
-class MatchAdjudicated(Payload):
-    """A ruling on the game that has this recording.
+class MatchAdjudicated(SecondVersion):
+    """A ruling on a game: a recording, a sheet's row or a typed game.
 
-    `winner` is the winning leader as the recording names them. `replaces` are the rulings on the
-    game that its writer saw, and `overrule` says that the recording's own result was knowingly
-    set aside. A person's ruling has no `evidence`.
+    `winner` is the first name of the winning side, as the game has it. A row also has a `loser`, in
+    case a newer sheet spells the winner anew. `replaces` are the rulings on the game that its writer saw,
+    and `overrule` says that a recording's own result was knowingly set aside. Only a ruling by rule has
+    `evidence`.
     """
 
     TYPE = "match.adjudicated"
@@ -180,6 +252,9 @@ class MatchAdjudicated(Payload):
     overrule: bool = False
     replaces: tuple[EventId, ...] = ()
     evidence: Evidence | None = None
+    loser: Name | None = None
+    unplayed: Unplayed | None = None
+    closes: tuple[EventId, ...] | None = None
 
     @model_validator(mode="after")
     def _only_a_win_has_a_winner(self) -> Self:
@@ -188,7 +263,9 @@ class MatchAdjudicated(Payload):
         return self
 
     def summary(self) -> str:
-        return f"adjudicate {self.match_id}: {f'{self.winner} won' if self.winner else self.verdict}"
+        said = f"{self.winner} won" if self.winner else self.verdict
+        how = f" by {self.unplayed}" if self.unplayed else ""
+        return f"adjudicate {self.match_id}{self._in_league()}: {said}{how}"
 
     def display_id(self) -> str:
         return self.match_id

@@ -2,21 +2,23 @@
 
 from collections.abc import Mapping
 from datetime import date
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import Field, JsonValue
 
 from ledger_events.analysis_parameters import FairnessParameters, MetaParameters, Share
-from ledger_events.base import EventId, Model, Number, Payload, Text, Whole
+from ledger_events.base import EventId, Model, Number, Text, Whole
+from ledger_events.leagues import SecondVersion
 
 MEMO_SERIES = "memo"
 MemoId = Annotated[str, Field(pattern=f"^{MEMO_SERIES}-[0-9]{{2,9}}$")]
+ModelName = Literal["elo", "skill", "bradley-terry"]
 _Seconds = Annotated[Number, Field(ge=0, le=86_400)]
 _Step = Annotated[Number, Field(ge=0, le=10_000)]
 
 
 class LadderParameters(Model):
-    """How leaders are rated, and which recorded games are."""
+    """How players are rated, and which games are. An `inactive_days` of 0 sets nobody apart."""
 
     anchor: Number = Field(default=1500.0, ge=-1e6, le=1e6)
     scale: Number = Field(default=400.0, ge=0.001, le=1e6)
@@ -27,6 +29,16 @@ class LadderParameters(Model):
     external_k_scale: Number = Field(default=1.0, ge=0, le=100)
     min_players: Whole = Field(default=6, ge=0, le=1000)
     min_duration_sec: _Seconds = 240.0
+    model: ModelName = "elo"
+    rate_forfeits: bool = False
+    inactive_days: Whole = Field(default=0, ge=0, le=1_000_000)
+
+
+class SeasonParameters(Model):
+    """`starts` gives each season's first day. `carry_over` is the share of a lead that a new season keeps."""
+
+    starts: dict[Text, date] = Field(default_factory=dict)
+    carry_over: Share = 1.0
 
 
 class EligibilityParameters(Model):
@@ -63,6 +75,7 @@ class Parameters(Model):
     eligibility: EligibilityParameters = Field(default_factory=EligibilityParameters)
     pairing: PairingParameters = Field(default_factory=PairingParameters)
     batch: BatchParameters = Field(default_factory=BatchParameters)
+    seasons: SeasonParameters = Field(default_factory=SeasonParameters)
     meta: MetaParameters = Field(default_factory=MetaParameters)
     fairness: FairnessParameters = Field(default_factory=FairnessParameters)
 
@@ -72,7 +85,7 @@ class Parameters(Model):
         return values | {name: {**values.get(name, {}), **section} for name, section in stated.items()}
 
 
-class MemoRatified(Payload):
+class MemoRatified(SecondVersion):
     """A signed decision on the rules. `parameters` holds only the values that it states.
 
     `supersedes` is the memo that was in force; the first has none.
@@ -89,7 +102,7 @@ class MemoRatified(Payload):
     parameters: dict[str, dict[str, JsonValue]]
 
     def summary(self) -> str:
-        return f"ratify {self.memo_id}: {self.title}"
+        return f"ratify {self.memo_id}{self._in_league()}: {self.title}"
 
     def display_id(self) -> str:
         return self.memo_id

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Any
 
 from ledger.commands.command import Earlier, decider
@@ -131,7 +130,9 @@ def _aliased_before(tx: Transaction, earlier: Earlier, alias: AliasAdded) -> Ali
     )
 
 
-@decider(request=partial(digest, "match.alias"), replay=_aliased_before)
+@decider(
+    request=lambda alias: digest("match.alias", alias.model_dump(exclude_none=True)), replay=_aliased_before
+)
 def add_alias(tx: Transaction, alias: AliasAdded) -> Outcome[AliasReceipt]:
     reply = _unrecorded_alias(tx, alias)
     if reply.previous == reply.id:

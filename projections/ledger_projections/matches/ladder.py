@@ -41,6 +41,8 @@ class PlayedGame:
     ruled_by: str | None = None
     handicap: float
     """Team 1's mean player rating less team 2's; 0 if either has none."""
+    home: int | None = None
+    """Which side was at home, 0 or 1. None on neutral ground, and where nobody said."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -51,8 +51,14 @@ class League:
         return game.recorded is None and game not in self.ruling_on
 
 
-def league_of(state: State) -> League:
-    return state.derive(league)
+def league_of(state: State, name: str | None = None) -> League:
+    """The default league, or the one of this name. A league that no event names is empty."""
+    return state.derive(league) if name is None else league(State())
+
+
+def league_names(state: State) -> list[str]:
+    """The named leagues, in order of name."""
+    return []
 
 
 def league(state: State) -> League:

@@ -2,16 +2,31 @@
 
 from ledger_projections.lists import bullets
 from ledger_projections.markdown import block, inline, page, table
-from ledger_projections.memos.parameters import Memo, flattened, rulebook, value_text
+from ledger_projections.memos.parameters import Memo, Rulebook, flattened, rulebook_of, rulebooks, value_text
 from ledger_projections.state import State
+
+# Leagues that are older than these parameters keep their page as it was.
+_LISTED_ONCE_STATED = (
+    "ladder.model",
+    "ladder.rate_forfeits",
+    "ladder.inactive_days",
+    "seasons.starts",
+    "seasons.carry_over",
+)
 
 
 def render(state: State) -> str:
-    current = state.derive(rulebook)
+    named = [(each.league, memo.memo_id, memo.title) for each in rulebooks(state)[1:] for memo in each.memos]
+    others = f"\n## Memos of other leagues\n\n{table(['League', 'Memo', 'Title'], named)}\n" if named else ""
+    return page_of(rulebook_of(state)) + others
+
+
+def page_of(current: Rulebook) -> str:
     set_by = {change.name: memo.memo_id for memo in current.memos for change in memo.changes}
     values = (
         (name, value_text(value), set_by.get(name, "default"))
         for name, value in flattened(current.parameters).items()
+        if name in current.stated or name not in _LISTED_ONCE_STATED
     )
     names = {memo.event: memo.memo_id for memo in current.memos}
     oddities = bullets(oddity.text for oddity in current.irregularities)

@@ -1,14 +1,19 @@
 """The parameters in force: the defaults, with each standing memo laid over them in order."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import date
+from functools import cache, partial
 from typing import Any
 
 from pydantic import ValidationError
 
-from ledger_events.memos import MemoRatified, Parameters
+from ledger_events.memos import LadderParameters, MemoRatified, Parameters
 from ledger_projections.projection import Change, Irregularity
 from ledger_projections.state import State
+
+LATEST_MEMO = "latest_memo"
+"""The table with the event of each league's latest memo. The default league's key is empty."""
 
 
 @dataclass(frozen=True)
@@ -27,29 +32,50 @@ class Memo:
 
 @dataclass(frozen=True)
 class Rulebook:
-    """The memos, oldest first, and the values that they leave in force."""
+    """The memos, oldest first, and the values that they leave in force. `stated` names those they set."""
 
     memos: tuple[Memo, ...]
     parameters: Parameters
     irregularities: tuple[Irregularity, ...]
+    stated: tuple[str, ...] = ()
+    league: str | None = None
 
     @property
     def latest(self) -> Memo | None:
         return self.memos[-1] if self.memos else None
 
 
-def in_force(state: State) -> Parameters:
-    return state.derive(rulebook).parameters
+def in_force(state: State, league: str | None = None) -> Parameters:
+    return rulebook_of(state, league).parameters
 
 
-def rulebook(state: State) -> Rulebook:
+def rulebook_of(state: State, league: str | None = None) -> Rulebook:
+    return state.derive(_derivation(league))
+
+
+def rulebooks(state: State) -> list[Rulebook]:
+    """The default league's, then that of each other league that has a memo."""
+    named = [name for name, _ in state.tables[LATEST_MEMO].items() if name]
+    return [rulebook_of(state, name) for name in (None, *named)]
+
+
+@cache
+def _derivation(league: str | None) -> Callable[[State], Rulebook]:
+    return partial(rulebook, league=league) if league else rulebook
+
+
+def rulebook(state: State, league: str | None = None) -> Rulebook:
     memos: list[Memo] = []
     oddities: list[Irregularity] = []
-    parameters = Parameters()
+    # The club's least size of a game would keep another sport's doubles off its ladder.
+    parameters = Parameters(ladder=LadderParameters(min_players=2)) if league else Parameters()
+    stated: set[str] = set()
     first_with_request: dict[str, str] = {}
     counts_as: dict[str | None, str] = {}
     for event in state.events(MemoRatified):
         memo = event.data
+        if memo.league != league:
+            continue
         counts_as[event.id] = first_with_request.setdefault(event.request or event.id, event.id)
         if counts_as[event.id] != event.id:
             continue
@@ -74,7 +100,12 @@ def rulebook(state: State) -> Rulebook:
         said = memo.title, memo.date, memo.rationale, memo.signed_off_by
         memos.append(Memo(memo.memo_id, event.id, *said, supersedes, differences(parameters, changed)))
         parameters = changed
-    return Rulebook(tuple(memos), parameters, tuple(oddities))
+        stated |= names_in(memo.parameters)
+    return Rulebook(tuple(memos), parameters, tuple(oddities), tuple(sorted(stated)), league)
+
+
+def names_in(sections: dict[str, dict[str, Any]]) -> set[str]:
+    return {f"{section}.{name}" for section in sections for name in sections[section]}
 
 
 def flattened(parameters: Parameters) -> dict[str, Any]:
@@ -93,6 +124,8 @@ def differences(before: Parameters, after: Parameters) -> tuple[Change, ...]:
 
 
 def value_text(value: Any) -> str:
+    if isinstance(value, dict):
+        return ", ".join(f"{name}: {value_text(each)}" for name, each in value.items()) or "none"
     if isinstance(value, list):
         return ", ".join(map(value_text, value)) or "none"
     return f"{value:.15g}" if isinstance(value, float) else str(value)

@@ -1,19 +1,37 @@
 """Memos, as the rest of the product sees them."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
+from ledger_events.base import AnyEvent
+from ledger_events.memos import MemoRatified
 from ledger_projections.markdown import counted
-from ledger_projections.memos.parameters import Memo, differences, in_force, rulebook
+from ledger_projections.memos.parameters import LATEST_MEMO, Memo, differences, in_force, rulebooks
 from ledger_projections.projection import Change, DayOf, Irregularity, Projection, Story
 from ledger_projections.state import State
 
 
+def _memos(state: State) -> list[Memo]:
+    return sorted((memo for each in rulebooks(state) for memo in each.memos), key=lambda memo: memo.event)
+
+
+def in_league(change: Change, league: str | None) -> Change:
+    """A change as it is told beside those of other leagues."""
+    return (
+        replace(change, name=f"{league}/{change.name}", text=f"{league}: {change.text}") if league else change
+    )
+
+
 class MemosProjection(Projection):
+    def fold(self, state: State, event: AnyEvent) -> None:
+        if isinstance(event.data, MemoRatified):
+            state.tables[LATEST_MEMO][event.data.league or ""] = event.id
+
     def irregularities(self, state: State) -> Sequence[Irregularity]:
-        return state.derive(rulebook).irregularities
+        return [oddity for each in rulebooks(state) for oddity in each.irregularities]
 
     def changes(self, before: State, after: State) -> Sequence[Change]:
-        old, new = ({memo.event: memo for memo in state.derive(rulebook).memos} for state in (before, after))
+        old, new = ({memo.event: memo for memo in _memos(state)} for state in (before, after))
         removed = [
             Change("memo", memo.memo_id, memo.title, None, f"{memo.memo_id} removed: {memo.title}")
             for event, memo in old.items()
@@ -24,14 +42,20 @@ class MemosProjection(Projection):
             for event, memo in new.items()
             if event not in old
         ]
-        return [*removed, *added, *differences(in_force(before), in_force(after))]
+        leagues = dict.fromkeys(each.league for state in (before, after) for each in rulebooks(state))
+        values = [
+            in_league(change, league)
+            for league in leagues
+            for change in differences(in_force(before, league), in_force(after, league))
+        ]
+        return [*removed, *added, *values]
 
     def status(self, state: State) -> Sequence[str]:
-        memos = state.derive(rulebook).memos
+        memos = _memos(state)
         return [f"{counted(len(memos), 'memo')}, the latest {memos[-1].memo_id}"] if memos else []
 
     def story(self, state: State, ref: str, day_of: DayOf | None) -> Story | None:
-        found = [memo for memo in state.derive(rulebook).memos if ref in (memo.memo_id, memo.event)]
+        found = [memo for memo in _memos(state) if ref in (memo.memo_id, memo.event)]
         if not found:
             return None
         # Offline clones can give two memos one id. Both apply, so both are told.
