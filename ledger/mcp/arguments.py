@@ -42,7 +42,8 @@ def _is_unset(value: Any, schema: Schema) -> bool:
     if isinstance(value, str):
         return value.strip() in ("", *UNSET_WORDS)
     # Where the default has items, asking for none is a choice.
-    return value is None or (value in ([], {}) and not schema.get("default"))
+    default = schema.get("default")
+    return value is None or (value in ([], {}) and not (default and isinstance(default, list | dict)))
 
 
 def _decoded(value: Any, types: set[str]) -> Any:
