@@ -16,12 +16,14 @@ from ledger.commands.studies.requests import (
     StudyDecisionRequest,
     StudyRequest,
 )
+from ledger.errors import Problem, invalid
 from ledger.readers.documents import read_model
-from ledger.readers.source import File, is_file, load_source
-from ledger.readers.studies import read_sample, rows_as_source
+from ledger.readers.source import File, Source, is_file, load_source
+from ledger.readers.studies import Join, read_sample, rows_as_source
 from ledger.validation import validate
 from ledger_events.studies import Diagnostic
 from ledger_events.studies.steps import Choice
+from ledger_projections.studies import advice
 from ledger_projections.studies.ladder import Rung, ladder
 from ledger_projections.studies.records import Debt, Study, studies
 
@@ -34,7 +36,10 @@ class Studies(Namespace):
     ) -> StudyReceipt:
         """Fix a study's question and gates for good, from a YAML or JSON file or a mapping."""
         wanted = read_model(StudyRequest, plan)
-        return self._engine.write(deciders.register(wanted), **options)
+        reply = self._engine.write(deciders.register(wanted), **options)
+        for warning in advice.warnings(wanted):
+            self._engine.notify(f"warning: {warning}")
+        return reply
 
     def measure(
         self,
@@ -48,12 +53,15 @@ class Studies(Namespace):
         diagnostic_values: Mapping[str, float] | None = None,
         note: str | None = None,
         worksheet: str | None = None,
+        join: File | None = None,
+        on: str | None = None,
         **options: Unpack[WriteOptions],
     ) -> StudyReceipt:
         """Record figures, computed from `data` (a table's file, or its rows) or reported in `values`.
 
         Every gate whose columns the table has is computed, unless `gates` names some. `values` and `n`
-        are by gate; a stabilization may be reported as "not reached by 200".
+        are by gate; a stabilization may be reported as "not reached by 200". `join` is a second file, which
+        adds its columns to the rows that have the same value in the column `on`.
         """
         source = load_source(data) if is_file(data) else None
         wanted = validate(
@@ -71,10 +79,11 @@ class Studies(Namespace):
         )
         if wanted.data is not None:
             source = rows_as_source(wanted.data)
-        read = partial(read_sample, source, worksheet) if source else None
+        second = _second_table(join, on, source)
+        read = partial(read_sample, source, worksheet, second) if source else None
         found = findings(self.get(wanted.study).plan, wanted, read)
         for line in found.skipped:
-            self._engine.notify(line)
+            self._engine.notify(f"warning: {line}")
         return self._engine.write(deciders.measure(found), **options)
 
     def amend(
@@ -140,3 +149,14 @@ class Studies(Namespace):
         if not rungs:
             self.get(study, at=at)  # Refuses an id that was never registered.
         return rungs
+
+
+def _second_table(join: File | None, on: str | None, first: Source | None) -> Join | None:
+    if join is None and on is None:
+        return None
+    if join is None or not on or first is None:
+        missing = "join" if join is None else "data" if first is None else "on"
+        raise invalid(
+            Problem("is required to join two tables", missing, hint="--data FILE --join FILE --on COLUMN")
+        )
+    return Join(load_source(join), on)

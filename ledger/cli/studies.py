@@ -13,7 +13,7 @@ from ledger.commands.studies.receipts import StudyReceipt
 from ledger.readers.source import load_source
 from ledger_events.studies.steps import Choice
 from ledger_projections.markdown import counted
-from ledger_projections.studies.verdicts import STATUS_WORDS
+from ledger_projections.studies.wording import records_used
 
 _STUDY = click.argument("study_id", metavar="ID")
 
@@ -41,13 +41,23 @@ def register(book: Ledger, options: WriteOptions, file: str, encoding: str) -> O
         - {name: signal, statistic: pearson, x: walk_rate, y: next_iso, at_least: 0.30}
     """
     reply = book.studies.register(load_source(file, encoding), **options)
-    bars = [f"{gate.name}: {gate.what}, {gate.bar}" for gate in reply.gates]
-    return Output(reply, lambda: [*bars, receipt_line(reply, f"study {reply.study}")])
+    return Output(reply, lambda: _registered(reply))
+
+
+def _registered(reply: StudyReceipt) -> Iterator[str]:
+    for gate in reply.gates:
+        yield f"{gate.name}: {gate.what}, {gate.bar}"
+        yield from (f"  {each.text}" for each in reply.sensitivity if each.gate == gate.name)
+    if not reply.sensitivity:
+        yield "a gate with planned_n is told what size of effect it can detect; --dry-run tries a plan out"
+    yield receipt_line(reply, f"study {reply.study}")
 
 
 @study.command()
 @_STUDY
 @click.option("--data", type=FILE, help="The table to compute from: CSV, xlsx or JSON.")
+@click.option("--join", type=FILE, help="A second table, such as the outcomes, to add to its rows.")
+@click.option("--on", metavar="COLUMN", help="The column that both tables have, such as id.")
 @click.option("--gate", "gates", multiple=True, metavar="GATE", help="Compute only this gate. Repeatable.")
 @click.option(
     "--value",
@@ -73,6 +83,7 @@ def measure(
     options: WriteOptions,
     study_id: str,
     data: str | None,
+    join: str | None,
     values: Sequence[str],
     sizes: Sequence[str],
     diagnostics: Sequence[str],
@@ -87,6 +98,7 @@ def measure(
     reply = book.studies.measure(
         study_id,
         None if data is None else load_source(data, encoding),
+        join=None if join is None else load_source(join, encoding),
         values=reported,
         n=_sizes(sizes, list(reported)),
         diagnostics=[_correlation(text) for text in diagnostics if "=" not in text],
@@ -126,10 +138,16 @@ def _correlation(text: str) -> dict[str, str]:
 def _measured(reply: StudyReceipt) -> Iterator[str]:
     for gate in reply.gates:
         figure = "" if gate.status == "unmeasured" else f"{gate.in_full}: "
-        yield f"{gate.name}, {gate.bar}: {figure}{STATUS_WORDS[gate.status]}"
+        yield f"{gate.name}, {gate.bar}: {figure}{gate.verdict}"
     if found := reply.measurement:
-        yield from (f"baseline {result.name}, {result.what}: {result.in_full}" for result in found.baselines)
-        yield from (f"diagnostic {result.name}: {result.in_full}" for result in found.diagnostics)
+        yield from (
+            f"baseline {result.name}, {result.what}: {result.with_caveats}" for result in found.baselines
+        )
+        yield from (f"diagnostic {result.name}: {result.with_caveats}" for result in found.diagnostics)
+        if found.records:
+            yield f"measured on {records_used(found.records)}"
+    yield from (f"caution: {caution}" for caution in reply.cautions)
+    yield from (tried.text for tried in reply.attempts if tried.before_passing)
     yield f"recommendation: {reply.recommendation}"
     yield receipt_line(reply, f"study {reply.study}")
 

@@ -20,6 +20,8 @@ from ledger_events.subject import DetailedSubject
 
 class _Measurement(MeasurementRequest):
     file: str | None = Field(None, description="In place of data: a table in the server's --files folder.")
+    join: str | None = Field(None, description="A second such file, whose columns are added to the rows.")
+    on: str | None = Field(None, description="With join: the column that both tables have.")
 
 
 class _Study(Model):
@@ -44,6 +46,8 @@ def study(session: Session, request: _Study, options: WriteOptions) -> Any:
                 if measurement.data is not None:
                     raise invalid(Problem("give either data or file", "measurement.file", file))
                 fields["data"] = session.file(file, "measurement.file")
+            if measurement.join is not None:
+                fields["join"] = session.file(measurement.join, "measurement.join")
             return studies.measure(**fields, **options)
     raise invalid(Problem("give exactly one of plan, measurement and amendment"))
 

@@ -1,20 +1,24 @@
 """Reads the table that a study is measured on."""
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from functools import partial
+from typing import Any, NamedTuple, TypeVar
 
 from pydantic_core import PydanticSerializationError, to_json
 
 from ledger.errors import Problem, invalid
 from ledger.readers.cells import is_missing
+from ledger.readers.headers import header_key
 from ledger.readers.source import Source
 from ledger.readers.tables import FileTable, read_table
 from ledger.validation import validate
 from ledger_events.studies import DataFile, Statistic
-from ledger_projections.studies.figures import Sample
+from ledger_events.studies.statistic import label_key
+from ledger_projections.studies.selection import Sample
 
 _MIN_SUMMED_ROWS = 4
+T = TypeVar("T")
 
 
 def rows_as_source(rows: Sequence[Mapping[str, Any]]) -> Source:
@@ -25,28 +29,88 @@ def rows_as_source(rows: Sequence[Mapping[str, Any]]) -> Source:
         raise invalid(Problem(f"must hold only numbers, text and nulls: {error}", "data")) from None
 
 
+class Join(NamedTuple):
+    """A second table, with at most one row for each value of the column `on`, which both tables have."""
+
+    source: Source
+    on: str
+
+
 def read_sample(
-    source: Source, worksheet: str | None, required: Sequence[Statistic], optional: Sequence[Statistic]
+    source: Source,
+    worksheet: str | None,
+    join: Join | None,
+    required: Sequence[Statistic],
+    optional: Sequence[Statistic],
 ) -> tuple[DataFile, Sample]:
-    needed = _columns(required)
-    table = read_table(
-        source, needed, [c for c in _columns(optional) if c not in needed], worksheet=worksheet
+    needed, wanted = _columns(required), _columns([*required, *optional])
+    keys = [join.on] if join else []
+    second = _read(join.source, keys, wanted) if join else None
+    borrowed = (
+        [column for column in second.columns if header_key(column) != header_key(keys[0])] if second else []
     )
-    whole = [each for each in (*required, *optional) if set(each.columns) <= set(table.columns)]
-    subjects = [each.subject for each in whole if each.subject]
-    numeric = dict.fromkeys(column for each in whole for column in each.columns if column != each.subject)
+    table = _read(source, [*keys, *(c for c in needed if c not in borrowed)], wanted, worksheet)
+    partners = _partners(table, second, keys[0]) if second else []
+
+    def cells(column: str, parse: Callable[[FileTable], list[T | None]]) -> list[T | None]:
+        if second is None or column not in borrowed:
+            return parse(table)
+        theirs = parse(second)
+        return [None if at is None else theirs[at] for at in partners]
+
+    present = (*table.columns, *borrowed)
+    whole = [each for each in (*required, *optional) if set(each.columns) <= set(present)]
+    numeric = dict.fromkeys(column for each in whole for column in each.number_columns)
+    labelled = dict.fromkeys(column for each in whole for column in each.label_columns)
+    named = {label_key(label) for each in whole for label in each.labels}
     sample = Sample(
-        present=table.columns,
+        present=present,
         row_numbers=[row.number for row in table.rows],
-        numbers={column: table.numbers(column) for column in numeric},
-        labels={c: [None if is_missing(row[c]) else row[c] for row in table.rows] for c in subjects},
+        numbers={c: cells(c, partial(FileTable.numbers_or_outcomes, column=c)) for c in numeric},
+        labels={c: cells(c, partial(_labels, column=c, named=named)) for c in labelled},
     )
-    for each in whole:
-        if each.columns and not each.subject:
-            _refuse_totals(table, {column: sample.numbers[column] for column in each.columns})
-    name = "standard input" if source.name == "-" else source.basename
-    file = {"name": name, "sha256": source.sha256, "rows": len(table.rows), "worksheet": worksheet}
+    for columns in dict.fromkeys(each.number_columns for each in whole if not each.subject):
+        _refuse_totals(table, {c: sample.numbers[c] for c in columns if c not in borrowed})
+    file = _described(source, table) | {"worksheet": worksheet}
+    if join and second:
+        file |= {"joined": _described(join.source, second), "on": join.on}
     return validate(DataFile, file), sample
+
+
+def _read(
+    source: Source, needed: Sequence[str], wanted: Sequence[str], sheet: str | None = None
+) -> FileTable:
+    others = [column for column in wanted if column not in needed]
+    return read_table(source, list(dict.fromkeys(needed)), others, worksheet=sheet)
+
+
+def _described(source: Source, table: FileTable) -> dict[str, Any]:
+    name = "standard input" if source.name == "-" else source.basename
+    return {"name": name, "sha256": source.sha256, "rows": len(table.rows)}
+
+
+def _labels(table: FileTable, column: str, named: set[str]) -> list[str | None]:
+    """`none` or `NA` is an empty cell, unless the plan has a group of that name."""
+    texts = (row[column] for row in table.rows)
+    return [None if is_missing(text) and label_key(text) not in named else text for text in texts]
+
+
+def _partners(table: FileTable, second: FileTable, on: str) -> list[int | None]:
+    """For each row of the table, the position of its row in the second."""
+    for column in second.columns:
+        if column in table.columns and header_key(column) != header_key(on):
+            reason = f"is in both {table.name} and {second.name}"
+            raise invalid(Problem(reason, column, hint="rename or remove the one that is not meant"))
+    positions: dict[str, int] = {}
+    for at, row in enumerate(second.rows):
+        if row[on] and (first := positions.setdefault(row[on], at)) != at:
+            reason = f"is also in row {second.rows[first].number}, so it cannot be joined"
+            hint = "--join takes the table that has one row for each"
+            raise invalid(Problem(reason, on, row[on], hint, second.name, row.number))
+    partners = [positions.get(row[on]) for row in table.rows]
+    if all(at is None for at in partners):
+        raise invalid(Problem(f"has no value that is in both {table.name} and {second.name}", on))
+    return partners
 
 
 def _refuse_totals(table: FileTable, columns: Mapping[str, Sequence[float | None]]) -> None:

@@ -13,6 +13,7 @@ from ledger.readers.duration_column import parse_durations
 from ledger.readers.headers import Header, Wanted
 from ledger.readers.json_rows import read_json_rows
 from ledger.readers.number_column import has_decimal_comma, parse_numbers
+from ledger.readers.outcome_column import parse_numbers_or_outcomes
 from ledger.readers.source import Source, refusal
 
 _ZIP_START, _OLD_EXCEL_START = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
@@ -49,6 +50,10 @@ class FileTable:
     def numbers(self, column: str) -> list[float | None]:
         """Finite numbers, and None for a missing one. `85%` is 0.85. Anything else is refused."""
         return parse_numbers(self._column(column), point_is_usual=self._point_is_usual)
+
+    def numbers_or_outcomes(self, column: str) -> list[float | None]:
+        """As `numbers`, but TRUE and yes are 1, and FALSE and no are 0."""
+        return parse_numbers_or_outcomes(self._column(column), point_is_usual=self._point_is_usual)
 
     def dates(
         self, column: str, order: DateOrder | None = None, *, default_order: DateOrder | None = None

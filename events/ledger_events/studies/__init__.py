@@ -1,12 +1,23 @@
 """Pre-registered studies: the plan, and each step taken under it."""
 
-from ledger_events.studies.plan import Baseline, Diagnostic, Gate, Plan, Reference, Statistic, StudyRegistered
+from ledger_events.studies.plan import (
+    Baseline,
+    Diagnostic,
+    Gate,
+    Plan,
+    Reference,
+    Sensitivity,
+    StudyRegistered,
+)
+from ledger_events.studies.statistic import Statistic
 from ledger_events.studies.steps import (
+    Arm,
     DataFile,
     DebtCarried,
     DebtClosed,
     Figure,
     JudgedGate,
+    OwnRecords,
     StudyAmended,
     StudyDecided,
     StudyMeasured,
@@ -15,6 +26,7 @@ from ledger_events.studies.steps import (
 
 __all__ = [
     "PAYLOADS",
+    "Arm",
     "Baseline",
     "DataFile",
     "DebtCarried",
@@ -23,8 +35,10 @@ __all__ = [
     "Figure",
     "Gate",
     "JudgedGate",
+    "OwnRecords",
     "Plan",
     "Reference",
+    "Sensitivity",
     "Statistic",
     "StudyAmended",
     "StudyDecided",

@@ -1,25 +1,28 @@
 """What a study promises before anything is measured."""
 
 import re
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
-from pydantic import AfterValidator, Field, StringConstraints, field_validator, model_validator
+from pydantic import AfterValidator, Field, field_validator, model_validator
 
 from ledger_events import unicode14
 from ledger_events.base import EventId, Model, Number, Payload, Text, Whole
+from ledger_events.studies.statistic import Name, Size, Statistic
 
 MAX_ITEMS = 100
-CORRELATIONS = ("pearson", "spearman")
 COMPARISONS = ("at_least", "above", "at_most", "below")
+_TAKE_SD = (
+    "mean",
+    "difference",
+    "paired_difference",
+    "brier",
+    "brier_difference",
+    "log_loss",
+    "log_loss_difference",
+    "mae",
+    "mae_difference",
+)
 _STUDY_ID = r"(?=.{1,64}$)[a-z0-9]+([._-][a-z0-9]+)*"
-_SETTINGS = {
-    "pearson": ("x", "y"),
-    "spearman": ("x", "y"),
-    "rmse": ("x", "y"),
-    "rmse_ratio": ("x", "y", "baseline"),
-    "stabilization": ("x", "subject", "level"),
-    "reported": (),
-}
 
 
 def _file_name(study_id: str) -> str:
@@ -30,47 +33,7 @@ def _file_name(study_id: str) -> str:
 
 
 StudyId = Annotated[str, AfterValidator(_file_name), Field(description="Lower case, such as walks-2.")]
-Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
-
-
-class Statistic(Model):
-    """What to compute from which columns. `reported` is a figure that is only ever computed elsewhere."""
-
-    statistic: Literal["pearson", "spearman", "rmse", "rmse_ratio", "stabilization", "reported"]
-    x: Name | None = Field(None, description="The column under study.")
-    y: Name | None = Field(None, description="The column that x should predict.")
-    baseline: Name | None = Field(None, description="rmse_ratio: the column whose line x must beat.")
-    subject: Name | None = Field(None, description="stabilization: the column that says whose row it is.")
-    level: Number | None = Field(None, gt=0, le=1, description="stabilization: the split-half r to reach.")
-    min_subjects: Whole | None = Field(
-        None, ge=4, description="stabilization: the fewest subjects that a sample size needs (10)."
-    )
-
-    @model_validator(mode="after")
-    def _has_its_settings(self) -> Self:
-        needed = _SETTINGS[self.statistic]
-        if missing := [name for name in needed if getattr(self, name) is None]:
-            raise ValueError(f"{self.statistic} needs {' and '.join(missing)}")
-        allowed = {"statistic", *needed, *(["min_subjects"] if self.statistic == "stabilization" else [])}
-        for name in Statistic.model_fields:
-            if name not in allowed and getattr(self, name) is not None:
-                other = "; rmse_ratio compares with one" if name == "baseline" else ""
-                raise ValueError(f"{self.statistic} takes no {name}{other}")
-        if len({unicode14.casefold(column) for column in self.columns}) < len(self.columns):
-            raise ValueError("names one column twice")
-        return self
-
-    @property
-    def columns(self) -> tuple[str, ...]:
-        return tuple(column for column in (self.x, self.y, self.baseline, self.subject) if column)
-
-    def impossible(self, value: float) -> str | None:
-        """Why this statistic can never have the value, if it cannot."""
-        if self.statistic in CORRELATIONS:
-            return None if -1 <= value <= 1 else "a correlation lies between -1 and 1"
-        if self.statistic == "stabilization":
-            return None if value >= 1 and value == int(value) else "a sample size is a whole number above 0"
-        return None if value >= 0 or self.statistic == "reported" else "an RMSE is never negative"
+Source = Literal["forecasts", "decisions", "games"]
 
 
 class Diagnostic(Statistic):
@@ -90,6 +53,16 @@ class Gate(Statistic):
     judgment_from: Number | None = Field(None, description="Where the band starts, under at_least or above.")
     judgment_to: Number | None = Field(None, description="Where the band ends, over at_most or below.")
     primary: bool = Field(True, description="Only a primary gate can reject.")
+    bound: Literal["lower", "upper"] | None = Field(
+        None, description="This end of the 95% interval must clear the bar, not only the point."
+    )
+    min_n: Size | None = Field(None, description="With a smaller n, the gate is inconclusive.")
+    from_data: bool = Field(False, description="Refuse a typed figure. A gate with a bound always does.")
+    planned_n: Size | None = Field(None, description="The n expected, both groups together.")
+    sd: Number | None = Field(None, gt=0, description="With planned_n: the expected standard deviation.")
+    base_rate: Number | None = Field(
+        None, gt=0, lt=1, description="With planned_n: the control group's expected rate."
+    )
 
     @model_validator(mode="after")
     def _has_one_bar(self) -> Self:
@@ -107,6 +80,45 @@ class Gate(Statistic):
             if (value := getattr(self, name)) is not None and (why := self.impossible(value)):
                 raise ValueError(f"{name} cannot be {value:g}: {why}")
         return self
+
+    @model_validator(mode="after")
+    def _can_be_judged(self) -> Self:
+        if not self.has_interval and (self.bound or self.planned_n):
+            raise ValueError(f"{self.statistic} has no interval, so it takes no bound or planned_n")
+        if self.bound and self.bound != (end := "lower" if self.is_floor else "upper"):
+            raise ValueError(
+                f"the bound of {self.comparison} is {end}, or any small sample would pass;"
+                " to tolerate a small loss, move the bar by that margin"
+            )
+        if self.from_data and not self.columns:
+            raise ValueError("a reported figure is always typed, so it takes no from_data")
+        if self.first and max(self.min_n or 0, self.planned_n or 0) > self.first:
+            raise ValueError("min_n and planned_n cannot be more than first")
+        return self
+
+    @model_validator(mode="after")
+    def _can_be_planned(self) -> Self:
+        if self.sd and self.statistic not in _TAKE_SD:
+            raise ValueError(f"{self.statistic} takes no sd")
+        if self.base_rate and self.statistic not in ("difference", "ratio"):
+            raise ValueError(f"{self.statistic} takes no base_rate")
+        if self.sd and self.base_rate:
+            raise ValueError("takes sd or, for a yes-or-no outcome, base_rate; not both")
+        if (self.sd or self.base_rate) and not self.expected_n:
+            raise ValueError("sd and base_rate need planned_n")
+        return self
+
+    @property
+    def least_n(self) -> int | None:
+        return self.first or self.min_n
+
+    @property
+    def expected_n(self) -> int | None:
+        return self.planned_n or self.least_n
+
+    @property
+    def must_be_computed(self) -> bool:
+        return self.from_data or self.bound is not None
 
     @property
     def comparison(self) -> str:
@@ -162,6 +174,18 @@ class Plan(Model):
     amendments_allowed: Whole = Field(1, ge=0, le=MAX_ITEMS)
     non_goals: tuple[Text, ...] = Field((), max_length=MAX_ITEMS)
     supersedes: StudyId | None = Field(None, description="The study whose bar this one replaces.")
+    source: Source | None = Field(
+        None, description="Measure on the ledger's own records, made after registering, and on no file."
+    )
+    retrospective: bool = Field(
+        False, description="With source: earlier and imported records count too, so it proves no foresight."
+    )
+
+    @model_validator(mode="after")
+    def _looks_back_on_a_source(self) -> Self:
+        if self.retrospective and not self.source:
+            raise ValueError("retrospective needs source")
+        return self
 
     @field_validator("gates", "baselines", "diagnostics", "non_goals", mode="before")
     @classmethod
@@ -188,13 +212,29 @@ class Plan(Model):
         return [name for name in Plan.model_fields if getattr(self, name) != getattr(other, name)]
 
 
+class Sensitivity(Model):
+    """What a gate's planned `n` can detect: a true value `effect` beyond the bar, 4 times in 5.
+
+    `effect` is on the statistic's own scale unless it is `in_sds`, and absent if no value is far enough.
+    """
+
+    gate: str
+    n: int
+    effect: float | None = None
+    in_sds: bool = False
+    text: str
+
+
 class StudyRegistered(Plan, Payload):
     """A study's plan. `superseded_event` is the registration that `supersedes` names."""
 
     TYPE = "study.registered"
+    VERSION = 2
+    UPCASTERS: ClassVar = {1: dict}
 
     study_id: StudyId
     superseded_event: EventId | None = None
+    sensitivity: tuple[Sensitivity, ...] = ()
 
     def summary(self) -> str:
         return f"register study {self.study_id}: {self.question}"

@@ -1,11 +1,12 @@
 """What happens to a study once it is registered."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, ClassVar, Literal, Self
 
 from pydantic import AfterValidator, Field, model_validator
 
 from ledger_events.base import EventId, Model, Payload, Text
-from ledger_events.studies.plan import Statistic, StudyId
+from ledger_events.studies.plan import Source, StudyId
+from ledger_events.studies.statistic import Statistic
 
 Status = Literal["passed", "judgment", "missed", "inconclusive", "unmeasured"]
 Recommendation = Literal["PROMOTE", "REJECT", "HUMAN-JUDGMENT-NEEDED"]
@@ -22,12 +23,21 @@ def _commit_id(text: str) -> str:
 CommitId = Annotated[str, AfterValidator(_commit_id)]
 
 
+class Arm(Model):
+    """One of the two groups or columns that a figure compares, with its own figure."""
+
+    name: str
+    value: float
+    n: int
+
+
 class Figure(Model):
     """One result: a `value`, or the sample size by which stabilization was not reached.
 
-    `of` says what was computed, where no gate does. `n` counts rows, or for stabilization subjects.
+    `of` says what was computed, where no gate does. `n` counts rows, pairs, units or subjects.
     `dropped` counts the rows left out for an empty cell, and `dropped_rows` numbers the first of them.
-    `lower` and `upper` bound the 95% interval. A `reported` figure was computed elsewhere.
+    `lower` and `upper` bound the 95% interval, and `method` names it. `caveats` are what a reader should
+    know before trusting it. A `reported` figure was computed elsewhere.
     """
 
     name: str
@@ -42,6 +52,9 @@ class Figure(Model):
     rmse: float | None = None
     baseline_rmse: float | None = None
     reported: bool = False
+    method: str | None = None
+    arms: tuple[Arm, ...] | None = None
+    caveats: tuple[str, ...] | None = None
 
     @model_validator(mode="after")
     def _has_one_result(self) -> Self:
@@ -51,12 +64,27 @@ class Figure(Model):
 
 
 class DataFile(Model):
-    """The table that figures were computed from."""
+    """The table that figures were computed from. `joined` gave it more columns, by the column `on`."""
 
     name: str
     sha256: str = Field(pattern="^[0-9a-f]{64}$")
     rows: int
     worksheet: Text | None = None
+    joined: "DataFile | None" = None
+    on: str | None = None
+
+
+class OwnRecords(Model):
+    """The ledger's own records that figures were computed from, as they stood at `commit`.
+
+    `sha256` is that of the rows' ids and events. `left_out` counts the other records, by the reason.
+    """
+
+    source: Source
+    commit: CommitId
+    sha256: str = Field(pattern="^[0-9a-f]{64}$")
+    rows: int
+    left_out: dict[str, int] = Field(default_factory=dict)
 
 
 class JudgedGate(Model):
@@ -92,6 +120,8 @@ class StudyMeasured(StudyStep):
     """Figures for some of the gates. `amendment` is the latest one that stood at the time."""
 
     TYPE = "study.measured"
+    VERSION = 2
+    UPCASTERS: ClassVar = {1: dict}
 
     amendment: EventId | None = None
     data: DataFile | None = None
@@ -99,6 +129,7 @@ class StudyMeasured(StudyStep):
     baselines: tuple[Figure, ...] = ()
     diagnostics: tuple[Figure, ...] = ()
     note: str | None = None
+    records: OwnRecords | None = None
 
     def summary(self) -> str:
         results = [
@@ -127,6 +158,8 @@ class StudyDecided(StudyStep):
     """A person's decision, with the recommendation and the figures that it rested on."""
 
     TYPE = "study.decided"
+    VERSION = 2
+    UPCASTERS: ClassVar = {1: dict}
 
     decision: Choice
     recommendation: Recommendation

@@ -35,7 +35,9 @@ from ledger_events.studies import (
 from ledger_projections.markdown import counted
 from ledger_projections.studies.ladder import registrations
 from ledger_projections.studies.records import Debt, Study, study_named
+from ledger_projections.studies.sensitivity import sensitivity
 from ledger_projections.studies.verdicts import judge
+from ledger_projections.studies.wording import records_used
 
 
 def _digest(verb: str, wanted: Model) -> str:
@@ -55,7 +57,9 @@ def register(tx: Transaction, wanted: StudyRequest) -> Outcome[StudyReceipt]:
     undone = registrations(tx.history, wanted.id)
     _refuse_another_plan(wanted, [event.data for event in undone], "was registered and undone")
     plan = {name: getattr(wanted, name) for name in Plan.model_fields}
-    payload = StudyRegistered(study_id=wanted.id, superseded_event=_superseded(tx, wanted), **plan)
+    detectable = tuple(filter(None, map(sensitivity, wanted.gates)))
+    superseded = _superseded(tx, wanted)
+    payload = StudyRegistered(study_id=wanted.id, superseded_event=superseded, sensitivity=detectable, **plan)
     event = tx.record(payload)
     bars = [f"Gate {gate.name}: {gate.what}, {gate.bar}" for gate in judge(wanted.gates, {})]
     return Outcome(receipt(tx, event, "registered"), body=bars)
@@ -90,7 +94,7 @@ def measure(tx: Transaction, found: Findings) -> Outcome[StudyReceipt]:
         reason = "another registration of this id arrived while the figures were computed"
         raise Busy("study_changed", Problem(reason, "study", study.id, "measure again"))
     last = study.measurements[-1] if study.measurements else None
-    if last and last.round == len(study.amendments) and _was_asked_for(tx, last.event_id):
+    if last and last.round == len(study.amendments) and _finds_nothing_new(tx, last.event_id, found):
         return already_done(tx, last.event_id)
     payload = StudyMeasured(
         **next_step(tx, study, StudyMeasured),
@@ -100,13 +104,25 @@ def measure(tx: Transaction, found: Findings) -> Outcome[StudyReceipt]:
         baselines=found.baselines,
         diagnostics=found.diagnostics,
         note=found.note,
+        records=found.records,
     )
     reply = receipt(tx, tx.record(payload), "measured")
     assert reply.measurement is not None
     results = ", ".join(f"{gate.name} {gate.shown}" for gate in reply.measurement.gates) or "diagnostics only"
-    body = [gate.statement for gate in reply.gates]
+    body = [*(gate.statement for gate in reply.gates), *(f"Caution: {text}" for text in reply.cautions)]
+    body += [f"Data: {records_used(found.records)}"] if found.records else []
     body += [f"Data: {found.data.name}, sha256 {found.data.sha256}"] if found.data else []
     return Outcome(reply, f"measure study {study.id}: {reply.recommendation} ({results})", body)
+
+
+def _finds_nothing_new(tx: Transaction, last_id: str, found: Findings) -> bool:
+    """A request names its file by a digest, but the ledger's own records may have grown since."""
+    if not _was_asked_for(tx, last_id):
+        return False
+    last = tx.state.get(last_id, StudyMeasured).data
+    if last.records is None or found.records is None:
+        return True
+    return (last.records.sha256, last.gates) == (found.records.sha256, found.gates)
 
 
 @decider(request=partial(_digest, "amend"), replay=_replay)

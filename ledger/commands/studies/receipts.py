@@ -6,9 +6,11 @@ from typing import Any
 from ledger.commands.transaction import Outcome, Receipt, Transaction
 from ledger.errors import Problem, Refused, did_you_mean
 from ledger_events.base import Event
-from ledger_events.studies import StudyAmended, StudyRegistered, StudyStep
+from ledger_events.studies import Sensitivity, StudyAmended, StudyRegistered, StudyStep
 from ledger_events.studies.steps import Choice, Recommendation
 from ledger_projections.state import State
+from ledger_projections.studies.attempts import Attempts, attempts
+from ledger_projections.studies.ladder import events_of, rungs_of
 from ledger_projections.studies.records import Debt, Measurement, Study, study_named
 from ledger_projections.studies.verdicts import GateResult
 
@@ -29,6 +31,9 @@ class StudyReceipt(Receipt):
     amendments_left: int = 0
     debts: tuple[Debt, ...] = ()
     measurement: Measurement | None = None
+    cautions: tuple[str, ...] = ()
+    sensitivity: tuple[Sensitivity, ...] = ()
+    attempts: tuple[Attempts, ...] = ()
 
 
 def required_study(state: State, study_id: str) -> Study:
@@ -52,6 +57,7 @@ def receipt(tx: Transaction, event: Event[Any], status: str, commit: str | None 
     study = study_named(tx.state, event.data.study_id)
     if study is None:
         return StudyReceipt(status=status, commit=commit, study=event.data.study_id, event_id=event.id)
+    steps = [*events_of(tx.history, study.id), *tx.added]
     return StudyReceipt(
         status=status,
         commit=commit,
@@ -64,6 +70,9 @@ def receipt(tx: Transaction, event: Event[Any], status: str, commit: str | None 
         amendments_left=max(0, study.plan.amendments_allowed - highest(tx, study.id, StudyAmended)),
         debts=tuple(study.open_debts),
         measurement=next((each for each in study.measurements if each.event_id == event.id), None),
+        cautions=tuple(study.cautions),
+        sensitivity=study.plan.sensitivity,
+        attempts=attempts(study.gates, rungs_of(tx.state, tx.history, steps)),
     )
 
 

@@ -6,7 +6,8 @@ from pydantic import Field, field_validator
 
 from ledger_events.base import Model, Number, Text, Whole
 from ledger_events.studies import Diagnostic, Plan
-from ledger_events.studies.plan import MAX_ITEMS, Name, StudyId
+from ledger_events.studies.plan import MAX_ITEMS, StudyId
+from ledger_events.studies.statistic import Name
 from ledger_events.studies.steps import Choice, CommitId
 
 _Texts = Annotated[tuple[Text, ...], Field(max_length=MAX_ITEMS)]

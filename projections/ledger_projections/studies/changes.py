@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from ledger_projections.projection import Change
 from ledger_projections.state import State
 from ledger_projections.studies.records import studies
-from ledger_projections.studies.verdicts import STATUS_WORDS
 
 
 def changes(before: State, after: State) -> Iterator[Change]:
@@ -35,7 +34,7 @@ def _facts(state: State) -> dict[tuple[str, str, str], str]:
             facts["amendment", study.id, f"amendment {amendment.number}"] = amendment.change
         for gate in study.gates:
             figure = "" if gate.status == "unmeasured" else f"{gate.shown}, "
-            facts["gate", study.id, f"gate {gate.name}"] = figure + STATUS_WORDS[gate.status]
+            facts["gate", study.id, f"gate {gate.name}"] = figure + gate.verdict
         facts["recommendation", study.id, "recommendation"] = study.recommendation
         if study.decision:
             facts["study_decision", study.id, "decision"] = study.decision.decision

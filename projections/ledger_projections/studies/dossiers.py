@@ -11,6 +11,7 @@ from ledger_events.studies import (
     DebtClosed,
     StudyAmended,
     StudyDecided,
+    StudyMeasured,
     StudyRegistered,
     StudyStep,
 )
@@ -92,6 +93,8 @@ class Dossiers:
         # Without a key, the same content under a later number was done again on purpose.
         scope = (event.actor, event.key) if event.key else event.data.number
         which = event.data.text if isinstance(event.data, DebtCarried) else None
+        if isinstance(event.data, StudyMeasured) and event.data.records and not event.key:
+            which = event.data.records.sha256
         return self._first.setdefault((event.type, event.request, scope, which), event.id)
 
     def _note(self, kind: str, event: AnyEvent, other: str) -> None:

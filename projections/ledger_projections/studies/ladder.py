@@ -11,7 +11,7 @@ from ledger_projections.history import History
 from ledger_projections.projection import Irregularity
 from ledger_projections.state import State
 from ledger_projections.studies.records import measured_gates
-from ledger_projections.studies.verdicts import STATUS_WORDS, GateResult
+from ledger_projections.studies.verdicts import GateResult
 
 
 @dataclass(frozen=True)
@@ -55,7 +55,7 @@ def rungs_of(state: State, history: History, events: Sequence[Event[Any]]) -> li
         rung = Rung(
             event_id=event.id,
             type=event.type,
-            commit=history.added_by(event.id) if history.complete else None,
+            commit=history.added_by(event.id) if history.complete and event.id in history else None,
             recorded_at=event.recorded_at,
             actor=event.actor,
             text=_text(step, gates),
@@ -74,7 +74,7 @@ def _text(step: StudyRegistered | StudyStep, gates: tuple[GateResult, ...]) -> s
             .replace(f" of study {step.study_id}", "", 1)
             .replace(f" study {step.study_id}:", ":", 1)
         )
-    results = (f"{g.name} {g.shown} ({'reported; ' * g.reported}{STATUS_WORDS[g.status]})" for g in gates)
+    results = (f"{g.name} {g.shown} ({'reported; ' * g.reported}{g.verdict})" for g in gates)
     return f"measure: {', '.join(results)}"
 
 

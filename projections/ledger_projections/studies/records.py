@@ -10,6 +10,7 @@ from ledger_events.studies import (
     DebtCarried,
     DebtClosed,
     Gate,
+    OwnRecords,
     StudyAmended,
     StudyDecided,
     StudyMeasured,
@@ -19,6 +20,8 @@ from ledger_events.studies.steps import Choice, Recommendation
 from ledger_projections.state import State
 from ledger_projections.studies.dossiers import Dossier, Dossiers
 from ledger_projections.studies.verdicts import GateResult, Result, judge, recommend, unjudged
+
+_RETROSPECTIVE = "the study is retrospective: its records may have been seen before the bar was set"
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,7 @@ class Measurement:
     baselines: tuple[Result, ...]
     diagnostics: tuple[Result, ...]
     note: str | None
+    records: OwnRecords | None = None
 
 
 @dataclass(frozen=True)
@@ -107,12 +111,19 @@ class Study:
     def open_debts(self) -> list[Debt]:
         return [debt for debt in self.debts if debt.closed_by is None]
 
+    @property
+    def cautions(self) -> list[str]:
+        """What a reader should know before trusting the recommendation."""
+        whole = [_RETROSPECTIVE] if self.plan.retrospective else []
+        return [*whole, *(caution for gate in self.gates for caution in gate.cautions)]
+
     def lines(self) -> list[str]:
         """The study in brief, as plain text."""
         lines = [f"study {self.id}: {self.question}"]
         lines += [f"- {gate.statement}" for gate in self.gates if gate.status == "passed"]
         lines += [f"- {miss}" for miss in self.misses]
         lines += [f"amendment {each.number}: {each.change}" for each in self.amendments]
+        lines += [f"caution: {caution}" for caution in self.cautions]
         lines.append(f"recommendation: {self.recommendation}")
         if decided := self.decision:
             lines.append(f"decision: {decided.decision}, by {decided.actor}")
@@ -183,7 +194,15 @@ def _measurement(event: Event[StudyMeasured], gates: Sequence[Gate], round_numbe
     baselines, diagnostics = (tuple(map(unjudged, figures)) for figures in (step.baselines, step.diagnostics))
     results = measured_gates(gates, step)
     return Measurement(
-        event.id, step.number, round_number, step.data, results, baselines, diagnostics, step.note
+        event.id,
+        step.number,
+        round_number,
+        step.data,
+        results,
+        baselines,
+        diagnostics,
+        step.note,
+        step.records,
     )
 
 

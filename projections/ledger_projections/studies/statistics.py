@@ -1,4 +1,4 @@
-"""The built-in statistics.
+"""Lines, ranks and split halves.
 
 Sums are exact, on the decimals as they were written, and a result is rounded once. So an r that is 0.3
 on paper is 0.3 here, on any machine and in any order of rows.
@@ -14,7 +14,6 @@ from typing import NamedTuple
 from ledger_projections.arithmetic import DECIMALS
 from ledger_projections.intervals import Z_95
 
-MIN_ROWS = 4  # Fisher's interval divides by n - 3.
 MIN_SUBJECTS = 10
 _EXACT, _ROUNDED = Context(prec=MAX_PREC), Context(prec=60)
 
@@ -54,6 +53,18 @@ def fit(xs: Iterable[float], ys: Iterable[float]) -> Line:
     return _line(_decimals(xs), _decimals(ys))
 
 
+def squared_residuals(xs: Sequence[float], ys: Sequence[float]) -> list[Decimal]:
+    """Of the least-squares line."""
+    line, us, vs = fit(xs, ys), _decimals(xs), _decimals(ys)
+    if not line.mean_squared_error:
+        return [Decimal(0)] * line.n
+    with localcontext(_ROUNDED):
+        exact_slope = line.xy / line.xx
+        slope = Decimal(exact_slope.numerator) / exact_slope.denominator
+        intercept = (sum(vs) - slope * sum(us)) / line.n
+        return [(v - intercept - slope * u) ** 2 for u, v in zip(us, vs, strict=True)]
+
+
 def root(square: Fraction) -> float:
     value = float(_ROUNDED.sqrt(_ROUNDED.divide(square.numerator, square.denominator)))
     if math.isinf(value):
@@ -71,16 +82,26 @@ def ranks(values: Sequence[float]) -> list[float]:
     return [rank_of[value] for value in values]
 
 
-def interval(r: float, n: int, *, of_ranks: bool) -> tuple[float, float]:
-    """Fisher's 95% interval; for ranks, with the wider variance of Bonett and Wright."""
+def interval(r: float, n: int, *, of_ranks: bool) -> tuple[float, float] | None:
+    """Fisher's 95% interval; for ranks, with the wider variance of Bonett and Wright.
+
+    A perfect fit has none: the formula gives a single point, however few the rows.
+    """
     if abs(r) == 1:
-        return r, r
-    half = Z_95 * math.sqrt((1 + r * r / 2 if of_ranks else 1) / (n - 3))
-    # This is tanh(atanh(r) ± half), without the C library's last digit.
+        return None
+    half = Z_95 * fisher_error(r, n, of_ranks=of_ranks)
+    return fisher_shift(r, -half), fisher_shift(r, half)
+
+
+def fisher_error(r: float, n: int, *, of_ranks: bool) -> float:
+    return math.sqrt((1 + r * r / 2 if of_ranks else 1) / (n - 3))
+
+
+def fisher_shift(r: float, by: float) -> float:
+    """This is tanh(atanh(r) + by), without the C library's last digit."""
     with localcontext(DECIMALS):
-        odds, spread = (1 + Decimal(r)) / (1 - Decimal(r)), (2 * Decimal(half)).exp()
-        lower, upper = (float((bound - 1) / (bound + 1)) for bound in (odds / spread, odds * spread))
-    return lower, upper
+        odds = (1 + Decimal(r)) / (1 - Decimal(r)) * (2 * Decimal(by)).exp()
+        return float((odds - 1) / (odds + 1))
 
 
 def stabilization(samples: Iterable[Sequence[float]], level: float, min_subjects: int) -> Stabilization:

@@ -5,15 +5,17 @@ from typing import Any
 
 from ledger_events.base import Event
 from ledger_events.codec import utc_text
-from ledger_events.studies import StudyAmended, StudyMeasured, StudyRegistered
+from ledger_events.studies import DataFile, StudyAmended, StudyMeasured, StudyRegistered
 from ledger_projections.history import History
 from ledger_projections.lists import bullets, labelled
 from ledger_projections.markdown import block, counted, inline, page, table
 from ledger_projections.state import State
+from ledger_projections.studies.attempts import attempts
 from ledger_projections.studies.dossiers import Dossiers
 from ledger_projections.studies.ladder import Rung, events_of, rungs_of
 from ledger_projections.studies.records import Debt, Study, study_named
-from ledger_projections.studies.verdicts import STATUS_WORDS, GateResult, exact, judge
+from ledger_projections.studies.verdicts import GateResult, judge
+from ledger_projections.studies.wording import exact, records_used
 
 _INCOMPLETE = (
     "The history is incomplete (a shallow clone), so undone steps may be missing and the order of commits"
@@ -50,8 +52,8 @@ def render(state: State, history: History, study_id: str) -> str:
         _section("Why it was investigated", *_background(study)),
         _section("Audit", *_audit(study, [e for e in events if isinstance(e.data, StudyAmended)], state)),
         _section("Diagnostics", *_diagnostics(study)),
-        _section("Results", *_results(study)),
-        _section("Recommendation", f"**{study.recommendation}**: {_REASONS[study.recommendation]}."),
+        _section("Results", *_results(study), bullets(tried.text for tried in attempts(study.gates, rungs))),
+        _section("Recommendation", *_recommendation(study)),
         _section("Missed gates", *_misses(study, rungs)),
         _section("Decision", *_decision(study)),
         _section("Changes", bullets(_changes(study))),
@@ -93,7 +95,13 @@ def _background(study: Study) -> list[str]:
         "Supersedes": plan.supersedes,
         "Superseded by": ", ".join(study.superseded_by),
     }
-    return [block(plan.why or f"To answer: {plan.question}"), labelled(facts)]
+    if plan.source:
+        which = "earlier and imported ones too" if plan.retrospective else "committed after it was registered"
+        facts["Measured on"] = f"the ledger's own {plan.source}, {which}"
+    blocks = [block(plan.why or f"To answer: {plan.question}"), labelled(facts)]
+    if plan.sensitivity:
+        blocks += ["What the planned n can detect:", bullets(f"{s.gate}: {s.text}" for s in plan.sensitivity)]
+    return blocks
 
 
 def _audit(study: Study, amendments: Sequence[Event[StudyAmended]], state: State) -> list[str]:
@@ -115,7 +123,7 @@ def _audit(study: Study, amendments: Sequence[Event[StudyAmended]], state: State
 
 def _diagnostics(study: Study) -> list[str]:
     rows = [
-        [measurement.number, kind + result.name, result.what, result.in_full]
+        [measurement.number, kind + result.name, result.what, result.with_caveats]
         for measurement in study.measurements
         for kind, results in (("baseline: ", measurement.baselines), ("", measurement.diagnostics))
         for result in results
@@ -126,7 +134,7 @@ def _diagnostics(study: Study) -> list[str]:
 
 def _results(study: Study) -> list[str]:
     def cell(gate: GateResult) -> str:
-        return gate.shown if gate.status == "unmeasured" else f"{gate.in_full}: {STATUS_WORDS[gate.status]}"
+        return gate.shown if gate.status == "unmeasured" else f"{gate.in_full}: {gate.verdict}"
 
     first = "Before any amendment" if study.amendments else "Result"
     titles = [f"After amendment {each.amendment}" if each.amendment else first for each in study.rounds]
@@ -138,6 +146,11 @@ def _results(study: Study) -> list[str]:
     rows.append(["Recommendation", "", *(each.recommendation for each in study.rounds)])
     notes = (f"Measurement {m.number}: {m.note}" for m in study.measurements if m.note)
     return [table(["Gate", "Required", *titles], rows), bullets(notes)]
+
+
+def _recommendation(study: Study) -> list[str]:
+    verdict = f"**{study.recommendation}**: {_REASONS[study.recommendation]}."
+    return [verdict, "Read it with care:", bullets(study.cautions)] if study.cautions else [verdict]
 
 
 def _misses(study: Study, rungs: Sequence[Rung]) -> list[str]:
@@ -174,14 +187,19 @@ def _changes(study: Study) -> list[str]:
 
 
 def _artifacts(study: Study) -> list[str]:
-    files = [
-        f"Measurement {m.number}: {m.data.name}, "
-        + (f"worksheet {m.data.worksheet}, " if m.data.worksheet else "")
-        + f"{counted(m.data.rows, 'row')}, sha256 {m.data.sha256}"
+    used = [f"Measurement {m.number}: {_file(m.data)}" for m in study.measurements if m.data]
+    used += [
+        f"Measurement {m.number}: {records_used(m.records)}, sha256 {m.records.sha256}"
         for m in study.measurements
-        if m.data
+        if m.records
     ]
-    return [*files, *(study.decision.artifacts if study.decision else ())]
+    return [*used, *(study.decision.artifacts if study.decision else ())]
+
+
+def _file(data: DataFile) -> str:
+    worksheet = f"worksheet {data.worksheet}, " if data.worksheet else ""
+    text = f"{data.name}, {worksheet}{counted(data.rows, 'row')}, sha256 {data.sha256}"
+    return f"{text}; joined on {data.on} with {_file(data.joined)}" if data.joined else text
 
 
 def _debt(debt: Debt) -> str:

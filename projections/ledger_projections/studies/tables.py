@@ -35,6 +35,6 @@ def tables(_subject: DetailedSubject) -> dict[str, ExportTable]:
         "study_gates": ExportTable(
             _study_gates,
             "study_id measurement:int gate is_primary:bool bar status value:real not_reached_by:int n:int"
-            f" lower:real upper:real reported:bool {ORIGIN}",
+            f" lower:real upper:real reported:bool {ORIGIN} method within_chance:bool caveats:json",
         ),
     }

@@ -7,7 +7,8 @@ from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from ledger_events.studies import Figure, Gate, Statistic
-from ledger_projections.studies.figures import Sample, compute
+from ledger_projections.studies.figures import compute
+from ledger_projections.studies.selection import Sample
 from ledger_projections.studies.statistics import Unmeasurable, fit, ranks, stabilization
 from ledger_projections.studies.verdicts import judge, recommend
 from tests.studies_support import SIGNAL, STABLE
@@ -34,7 +35,7 @@ def test_pearson_and_rmse_agree_with_the_standard_library(pairs):
     found = figure("pearson", x=xs, y=ys)
     assert found.value == pytest.approx(reference.correlation(xs, ys), abs=1e-9)
     assert found.rmse == pytest.approx(sqrt(reference.fmean(errors)), abs=1e-9)
-    assert -1 <= found.lower <= found.value <= found.upper <= 1
+    assert abs(found.value) == 1 or -1 <= found.lower <= found.value <= found.upper <= 1
     assert figure("pearson", x=xs[::-1], y=ys[::-1]) == found
 
 

@@ -1,0 +1,170 @@
+"""Picks the rows of a table that a statistic uses, and sorts them into groups, units and pairs."""
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from ledger_events.studies.statistic import MIN_ROWS, Statistic, label_key
+from ledger_projections.markdown import counted
+from ledger_projections.studies.statistics import Unmeasurable
+
+_MAX_LISTED_LABELS = 5
+
+
+@dataclass(frozen=True)
+class Sample:
+    """Columns of equal length, in which None is an empty cell.
+
+    `present` are the asked-for columns that the table has. Only those of a whole statistic are parsed.
+    Rows that share the label `unit` are known not to be independent, whatever a plan says.
+    """
+
+    present: Sequence[str]
+    row_numbers: Sequence[int]
+    numbers: Mapping[str, Sequence[float | None]]
+    labels: Mapping[str, Sequence[str | None]]
+    unit: str | None = None
+
+    def has(self, wanted: Statistic) -> bool:
+        return all(column in self.present for column in wanted.columns)
+
+
+class Observation(NamedTuple):
+    """`y` is 0 for a statistic that has none."""
+
+    row: int
+    x: float
+    y: float
+
+
+Unit = list[Observation]
+"""The rows that count as one."""
+
+
+@dataclass
+class Selection:
+    """One arm, or the two that are compared. If they are paired, their units are in the same order."""
+
+    arms: list[list[Unit]] = field(default_factory=list)
+    dropped: list[int] = field(default_factory=list)
+    caveats: list[str] = field(default_factory=list)
+
+
+def select(wanted: Statistic, sample: Sample) -> Selection:
+    """Raises `Unmeasurable`."""
+    found = Selection()
+    rows = _in_groups(wanted, sample, _matching(wanted, sample, found), found)
+    by = wanted.pair or wanted.unit or wanted.subject or sample.unit
+    units = _units(wanted, sample, rows, by, found)
+    if wanted.is_paired:
+        whole = {key: arms for key, arms in units.items() if all(arms)}
+        if lone := len(units) - len(whole):
+            found.caveats.append(f"left out for being in only one group: {counted(lone, 'value')} of {by}")
+        units = whole
+    kept = list(units.items())[: wanted.first]
+    for key, arms in kept if by else ():
+        _check_unit(wanted, f"{by} {key!r}", arms)
+    sides = (0, 1) if wanted.contrast else (0,)
+    found.arms = [[arms[side] for _, arms in kept if arms[side]] for side in sides]
+    if not wanted.subject and any(len(unit) > 1 for arm in found.arms for unit in arm):
+        found.caveats.append(f"rows with the same {by} were averaged, and count once")
+    _need_enough(wanted, found)
+    return found
+
+
+def arm_names(wanted: Statistic) -> tuple[str, str]:
+    return str(wanted.treatment or wanted.x), str(wanted.control or wanted.baseline)
+
+
+def _matching(wanted: Statistic, sample: Sample, found: Selection) -> Sequence[int]:
+    """The positions of the rows that `where` keeps."""
+    rows: Sequence[int] = range(len(sample.row_numbers))
+    for column, values in (wanted.where or {}).items():
+        cells, keys = sample.labels[column], set(map(label_key, values))
+        kept = [at for at in rows if label_key(cells[at] or "") in keys]
+        if rows and not kept:
+            raise _no_such_label(column, " or ".join(map(repr, values)), (cells[at] for at in rows))
+        seen = {label_key(cells[at] or "") for at in kept}
+        found.caveats += [
+            f"no row has {column} {value!r}" for value in values if label_key(value) not in seen
+        ]
+        rows = kept
+    return rows
+
+
+def _in_groups(wanted: Statistic, sample: Sample, rows: Sequence[int], found: Selection) -> dict[int, int]:
+    """The arm of each row that is in one."""
+    if not wanted.group or not rows:
+        return dict.fromkeys(rows, 0)
+    cells, names = sample.labels[wanted.group], arm_names(wanted)
+    side_of_key = {label_key(name): side for side, name in enumerate(names)}
+    side_of = {label: side_of_key.get(label_key(label or "")) for label in set(cells)}
+    sides = {at: side for at in rows if (side := side_of[cells[at]]) is not None}
+    for side, name in enumerate(names):
+        if side not in sides.values():
+            raise _no_such_label(wanted.group, repr(name), (cells[at] for at in rows))
+    found.dropped += [sample.row_numbers[at] for at in rows if cells[at] is None]
+    if others := [cells[at] for at in rows if cells[at] and at not in sides]:
+        found.caveats.append(
+            f"left out for another {wanted.group}: {counted(len(others), 'row')} ({_listed(others)})"
+        )
+    return sides
+
+
+def _units(
+    wanted: Statistic, sample: Sample, rows: Mapping[int, int], by: str | None, found: Selection
+) -> dict[object, tuple[Unit, Unit]]:
+    """Each unit's complete rows in either arm, in the order of the table."""
+    xs = sample.numbers[str(wanted.x)]
+    ys = sample.numbers[wanted.y] if wanted.y else [0.0] * len(xs)
+    rivals = sample.numbers[wanted.baseline] if wanted.baseline else xs
+    keys: Sequence[object] = sample.labels[by] if by else range(len(xs))
+    units: dict[object, tuple[Unit, Unit]] = {}
+    for at, side in rows.items():
+        number, x, y, rival = sample.row_numbers[at], xs[at], ys[at], rivals[at]
+        if x is None or y is None or rival is None or keys[at] is None:
+            found.dropped.append(number)
+            continue
+        arms = units.setdefault(keys[at], ([], []))
+        arms[side].append(Observation(number, x, y))
+        if wanted.baseline:
+            arms[1].append(Observation(number, rival, y))
+    found.dropped.sort()
+    return units
+
+
+def _check_unit(wanted: Statistic, name: str, arms: tuple[Unit, Unit]) -> None:
+    if wanted.fits_a_line and (repeated := next((arm for arm in arms if len(arm) > 1), None)):
+        rows = f"rows {repeated[0].row} and {repeated[1].row}"
+        raise Unmeasurable(f"{name} is in {rows}, and {wanted.statistic} needs independent rows")
+    if not all(arms):
+        return
+    rows = f"rows {arms[0][0].row} and {arms[1][0].row}"
+    if not wanted.is_paired:
+        raise Unmeasurable(f"{name} is in both groups ({rows}), so they are paired, not independent")
+    if {seen.y for seen in arms[0]} != {seen.y for seen in arms[1]}:
+        raise Unmeasurable(f"{name} has another {wanted.y} in each group ({rows})")
+
+
+def _need_enough(wanted: Statistic, found: Selection) -> None:
+    empty = f" ({counted(len(found.dropped), 'row')} with an empty cell left out)" if found.dropped else ""
+    for arm, name in zip(found.arms, arm_names(wanted), strict=False):
+        count = sum(map(len, arm)) if wanted.subject else len(arm)
+        if count >= MIN_ROWS:
+            continue
+        if wanted.pair or wanted.unit:
+            what = f"values of {wanted.pair} in both groups" if wanted.pair else f"values of {wanted.unit}"
+        else:
+            what = f"rows of {name}" if wanted.group else f"rows with {' and '.join(wanted.columns)}"
+        raise Unmeasurable(f"too few rows: it needs {MIN_ROWS} {what}, and has {count}{empty}")
+
+
+def _no_such_label(column: str, named: str, cells: Iterable[str | None]) -> Unmeasurable:
+    return Unmeasurable(f"no row has {column} {named}; it has {_listed(cells) or 'only empty cells'}")
+
+
+def _listed(cells: Iterable[str | None]) -> str:
+    labels = [repr(label[:60]) for label, _ in Counter(filter(None, cells)).most_common()]
+    listed, more = ", ".join(labels[:_MAX_LISTED_LABELS]), len(labels) - _MAX_LISTED_LABELS
+    return f"{listed} and {more} more" if more > 0 else listed
