@@ -52,10 +52,11 @@ class Landings:
         said = f"warning: this was committed to {place.branch}, the ledger's branch, and not to {here}"
         if not has_remote:
             return f"{said}\n  hint: `git merge {quote(place.branch)}` brings it here"
-        proposal = quote(f"{place.branch}:refs/heads/{place.branch}-proposal")
+        from ledger.store.remote import Remote
+
         return (
             f"{said}, so pushing that does not share it\n  hint: `ledger sync` does; if {place.branch} is "
-            f"protected, open a pull request after `git push {quote(place.remote)} {proposal}`"
+            f"protected, open a pull request after `{Remote(place).proposal()}`"
         )
 
     def _was_merged(self, branch: str, shared: str | None, trunk: str) -> bool:

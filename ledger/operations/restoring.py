@@ -14,6 +14,7 @@ from ledger.store.guard import judge
 from ledger.store.merge import joined
 from ledger.store.pack import NewObjects
 from ledger.store.remote import Remote
+from ledger.store.side_branch import revived_by_merging
 from ledger.store.trees import Edits
 from ledger.store.writer import Writer
 from ledger_events.codec import id_in
@@ -43,6 +44,7 @@ class Restoration:
             integrity.intact_tip(writer)
         self._remote = Remote(place, remote)
         self._theirs = self._remote.fetch() if remote else None
+        self._trunk = self._remote.default_branch() if remote and place.is_side_branch else None
         self._check = check = integrity.check_with_history(place)
         if check.trouble and check.tip and check.acknowledged:
             self._remote.fetch_base(check.acknowledged, check.tip)
@@ -62,7 +64,7 @@ class Restoration:
         target = check.tip or check.acknowledged or integrity.intact_tip(self._writer)
         if check.trouble and check.acknowledged:
             target = self._with_what_was_acknowledged(target, check.acknowledged)
-        return self._finish("restored", self._repaired(self._with_theirs(target)))
+        return self._finish("restored", self._repaired(self._with_trunk(self._with_theirs(target))))
 
     def _with_what_was_acknowledged(self, tip: str, acknowledged: str) -> str:
         place = self._place
@@ -84,6 +86,23 @@ class Restoration:
         message = messages.compose(f"sync with {name}", (), [(messages.SYNC, name)])
         draft = commits.draft(self._place.repo, self._actor, self._engine.now(), message)
         return joined(self._writer, self._remote, ours, self._theirs, draft)
+
+    def _with_trunk(self, ours: str) -> str:
+        """Once the default branch is merged in, with the undos held, a host's merge cannot lose them."""
+        trunk = self._trunk
+        if not trunk or not (theirs := trunk.fetch()):
+            return ours
+        trunk.fetch_base(ours, theirs)
+        if not (revived := revived_by_merging(self._place, ours, theirs)):
+            return ours
+        self._found += (
+            f"events/{path} was undone, and a merge with {trunk.branch} would bring it back"
+            for path in revived
+        )
+        draft = self._draft(
+            f"merge {trunk.branch}, and keep undone events out", [(messages.SYNC, trunk.name)]
+        )
+        return joined(self._writer, trunk, ours, theirs, draft)
 
     def _audit(self, commit: str) -> Audit:
         audited = audit(self._place, commit)

@@ -61,6 +61,8 @@ def status(engine: Engine, at: str | None) -> Status:
 
 def _with_contents(around: Status, snapshot: Snapshot, engine: Engine) -> Status:
     state = snapshot.state
+    for tracker in trackers(engine.place, engine.notify):
+        tracker.warn_of_blocked_views(snapshot)
     projections, today = projections_of(state.counts()), engine.now().date()
     return replace(
         around,

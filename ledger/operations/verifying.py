@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from shlex import quote
 
 from ledger.cache.snapshot import Snapshot
 from ledger.errors import Busy, Unusable
@@ -14,6 +15,8 @@ from ledger.store import log
 from ledger.store.audit import Audit, audit
 from ledger.store.guard import Breach, judge
 from ledger.store.place import Place
+from ledger.store.remote import Remote
+from ledger.store.side_branch import missing_notes
 from ledger_projections.catalog import projections_of
 from ledger_projections.recipes import INCOMPLETE
 
@@ -52,9 +55,11 @@ def verify(engine: Engine, *, at: str | None, since: str | None, signed: bool) -
     audited = audit(place, tip)
     # The undo or the restore may lie in the history that is missing, which is a fault of its own.
     unproven = ("dropped", "revived") if log.has_gap_within(place, tip) else ()
-    faults = [_fault(each, "run `ledger restore`") for each in audited.breaches if each.kind not in unproven]
+    faults = [
+        _fault(each, _way_out(place, each, tip)) for each in audited.breaches if each.kind not in unproven
+    ]
     notes = [f"repaired since: {breach}" for breach in audited.repaired]
-    notes += _squashed_reverts(place, audited, since)
+    notes += _squashed_reverts(place, audited, tip, since)
     if place.cut_off():
         faults.append(Fault("history", "history is missing, so it cannot be audited", hint=INCOMPLETE))
     if not at and (trouble := integrity.check_branch(place).trouble):
@@ -92,20 +97,30 @@ def _proposal(place: Place) -> str | None:
     return head if (is_job or is_proposal) and place.holds_ledger(head) else None
 
 
-def _squashed_reverts(place: Place, audited: Audit, since: str | None) -> Iterator[str]:
-    """A plain revert leaves no note, so after a squash only the title can say that it was one."""
+def _squashed_reverts(place: Place, audited: Audit, tip: str, since: str | None) -> Iterator[str]:
+    """A plain revert leaves no note, and a squash may keep nothing else of it."""
     for path in audited.undone_elsewhere:
         yield (
             f"only another branch shows that events/{path} was reverted and not deleted by hand; "
             "`ledger restore --accept` puts that on the record"
         )
     base = place.repo.resolve(since) if since and place.placement.with_code else None
-    for delta in log.walk(place, audited.deltas[-1].commit, base) if base else ():
-        if delta.removed and not delta.notes:
-            yield (
-                f"commit {delta.commit[:10]} removes events and leaves no note. If it is to be squashed, "
-                'keep its message, or start the title with "Revert"'
-            )
+    for note in missing_notes(place, tip, [base]) if base else ():
+        yield (
+            f"{note.reason} has no note in undos/, so a squash can lose it: "
+            "run `ledger sync` on the pull request's branch, which adds one"
+        )
+
+
+def _way_out(place: Place, breach: Breach, tip: str) -> str:
+    """A job verifies a trial merge, whose fault neither of the two branches need have by itself."""
+    is_merge = len(place.repo.commit(tip).parents) > 1
+    is_shared = tip in place.repo.refs(f"refs/remotes/{place.remote}/").values()
+    if breach.kind != "revived" or not is_merge or is_shared or not Remote(place).exists:
+        return "run `ledger restore`"
+    remote = quote(place.remote)
+    steps = f"`ledger restore --remote {remote}`, and then `ledger sync {remote}`"
+    return f"on the branch that is to be merged, run {steps}"
 
 
 def _fault(breach: Breach, hint: str | None) -> Fault:

@@ -3,13 +3,15 @@
 import os
 import re
 from collections.abc import Callable, Iterable, Mapping
+from pathlib import PurePosixPath
+from shlex import quote
 from typing import Any
 
 from ledger.cache.snapshot import Snapshot
 from ledger.cache.version import code_version
 from ledger.outputs.view_folder import SET_ASIDE, ViewFolder
 from ledger.store import trees
-from ledger.store.checkout import Checkout, checkouts
+from ledger.store.checkout import Checkout, checkouts, git_in
 from ledger.store.place import Place
 from ledger_events.base import AnyEvent
 from ledger_events.catalog import own_names
@@ -41,7 +43,7 @@ def ignore_patterns(place: Place, commit: str | None, own_subjects: Iterable[str
 class Tracker:
     def __init__(self, place: Place, checkout: Checkout, notify: Callable[[str], None]) -> None:
         self.folder = checkout.root / place.work_prefix / "tracker"
-        self._place, self._checkout = place, checkout
+        self._place, self._checkout, self._notify = place, checkout, notify
         self._files = ViewFolder(self.folder, checkout.git_dir / _RECORD, notify)
         self._manifest = self._files.manifest
 
@@ -64,10 +66,31 @@ class Tracker:
         )
         return {name for name, _ in trees.files(repo, tree)}
 
+    def warn_of_blocked_views(self, snapshot: Snapshot) -> None:
+        """A view is not written while the project has committed a file of that name."""
+        committed = self.committed()
+        names = views.possible_names(own_names(snapshot.history.types()))
+        blocked = committed.intersection(names)
+        folders = tuple(name for name in names if name.endswith("/"))
+        if any(name.startswith(folders) for name in committed):
+            blocked |= committed & snapshot.views().keys()
+        git = git_in(self._place.repo, self._checkout)
+        for name in sorted(blocked):
+            path = PurePosixPath(self._place.work_prefix, "tracker", name)
+            old, new = (
+                quote(f"{self._checkout.root}/{each}") for each in (path, path.with_stem(f"{path.stem}.old"))
+            )
+            self._notify(
+                f"warning: the view {path} is not written, since a file of that name is committed\n"
+                f"  hint: rename yours with `{git} mv {old} {new}`, commit that, and run `ledger rebuild`"
+            )
+
     def refresh(self, snapshot: Snapshot, *, from_nothing: bool = False) -> None:
         """The caller holds the writers' lock."""
         basis, committed = self._basis(snapshot), self.committed()
         basis["left_alone"] = sorted(committed)
+        if from_nothing or basis["left_alone"] != self._manifest.basis.get("left_alone"):
+            self.warn_of_blocked_views(snapshot)
         added = None if from_nothing else self._added_since(snapshot, basis)
         if added is None or not all(map(self._files.is_untouched, self._manifest.files)):
             self._ignore_views(snapshot)

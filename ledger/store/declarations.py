@@ -5,16 +5,16 @@ that comes after it restores the event. Merely adding the file again, as a repla
 """
 
 import re
-from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import cache, cached_property
 
-from ledger.store import events, log, messages, notes
+from ledger.store import events, log, messages, notes, titles
 from ledger.store.log import Delta
 from ledger.store.place import NOTES, Place
 from ledger.store.trees import Difference, Entry
-from ledger_events.base import EVENT_ID_PATTERN
+from ledger_events.base import EVENT_ID_PATTERN, AnyEvent
 from ledger_events.codec import InvalidEvent, id_in
 
 
@@ -31,6 +31,12 @@ def added_by(place: Place, revision: str) -> set[str] | None:
     """The events that reverting a commit would remove, or None if this clone lacks the commit."""
     changes = _changed_by(place, revision)
     return None if changes is None else {path for each in changes for path in each if each[path][0] is None}
+
+
+def _moved_by(place: Place, commits: Iterable[str], *, added: bool) -> set[str]:
+    """The events that these commits added, or those that they removed."""
+    changes = (each for commit in commits for each in _changed_by(place, commit) or ())
+    return {path for each in changes for path, (was, now) in each.items() if not (was if added else now)}
 
 
 def is_on_a_remote(place: Place, commit: str) -> bool:
@@ -130,8 +136,7 @@ class Declarations:
     def _undone_on_balance(self, delta: Delta) -> set[str]:
         """If a write was squashed earlier, a squash of it with its undo brings only the undo's note."""
         said = notes.read(self._repo, delta.notes) if delta.parents else []
-        undone = Counter(event_id for note in said for event_id in note.undone)
-        return set(undone - Counter(event_id for note in said for event_id in note.restored))
+        return set(+notes.balance(said))
 
     def _undone_by(self, delta: Delta) -> set[str]:
         message = self._repo.commit(delta.commit).message
@@ -148,13 +153,44 @@ class Declarations:
         delta = self._deltas[position]
         message = self._repo.commit(delta.commit).message
         named = self._named(messages.RESTORE, delta, message, delta.added)
-        reverted = [_changed_by(self._place, commit) for commit in messages.reverted_commits(message)]
-        if None in reverted or messages.says_that_it_reverts(message):
-            named.update(map(id_in, delta.added))
-        named.update(
-            id_in(p) for changes in reverted for each in changes or () for p in each if p in delta.added
-        )
+        named.update(map(id_in, self._brought_back(position, message)))
         return {event_id for event_id in named if self._tree(delta.commit).files_of(event_id)}
+
+    def _brought_back(self, position: int, message: str) -> set[str]:
+        """Those of the added paths that the commit brings back as a revert of their undo."""
+        delta, commits = self._deltas[position], messages.reverted_commits(message)
+        found = delta.added.keys() & _moved_by(self._place, commits, added=False)
+        rest, title = delta.added.keys() - found, titles.reverted_title(message)
+        if not rest:
+            return found
+        is_lost = not all(map(self._repo.resolve, commits))
+        if not is_lost and (not title or messages.names_what_it_reverts(message)):
+            return found
+        meant = self._titles.reverted_by(delta.commit, title) if title else None
+        if meant is None:
+            return found | self._with_their_undo_gone(position, rest)
+        return found | (rest & _moved_by(self._place, meant, added=False))
+
+    def _with_their_undo_gone(self, position: int, paths: set[str]) -> set[str]:
+        """For a revert of something unknown. A squash of an old branch adds the same files by accident."""
+        delta = self._deltas[position]
+        before = {note for parent in delta.parents for note in notes.held_by(self._place, parent).values()}
+        gone = notes.read(self._repo, before - {*notes.held_by(self._place, delta.commit).values()})
+        noted, released = notes.balance(notes.read(self._repo, before)), notes.balance(gone)
+
+        def is_gone(event_id: str) -> bool:
+            if noted[event_id] > 0:
+                return released[event_id] > 0
+            undos = [at for at in self._undos.get(event_id, ()) if self._precedes(at, position)]
+            return not undos or not self._has_a_hosts_title(self._deltas[undos[-1]])
+
+        return {path for path in paths if is_gone(id_in(path))}
+
+    def _has_a_hosts_title(self, delta: Delta) -> bool:
+        """A revert of such a commit would have quoted it."""
+        message = self._repo.commit(delta.commit).message
+        is_by_button = titles.reverted_title(message) and not messages.names_what_it_reverts(message)
+        return bool(is_by_button) or titles.is_of_a_pull_request(message)
 
     def _named(self, trailer: str, delta: Delta, message: str, moved: Mapping[str, Entry]) -> set[str]:
         """The ids in a commit's trailers and notes. A batch stands for those of `moved` that are in it."""
@@ -162,7 +198,7 @@ class Declarations:
         names = set(messages.named_by(trailer, trailers))
         ids = {name for name in names if re.fullmatch(EVENT_ID_PATTERN, name)}
         if names != ids:
-            ids.update(self._of_batches(moved, names))
+            ids.update(event.id for event in self._events(moved) if event.batch in names)
         cited = {
             self._place.file(delta.commit, NOTES + name)
             for name in messages.named_by(messages.NOTE, trailers)
@@ -175,20 +211,31 @@ class Declarations:
         # A commit whose note was there already is a replay of one that has had its say.
         return ids - said_in(cited - {*delta.notes}) | said_in({*delta.notes})
 
-    def _of_batches(self, files: Mapping[str, Entry], batches: set[str]) -> Iterator[str]:
+    def _events(self, files: Mapping[str, Entry]) -> Iterator[AnyEvent]:
         for file in events.with_contents(self._repo, list(files.items())):
             with suppress(InvalidEvent):
-                if (event := events.decode(self._repo, *file)).batch in batches:
-                    yield event.id
+                yield events.decode(self._repo, *file)
 
     def _reverted(self, delta: Delta, message: str, paths: set[str]) -> set[str]:
         """Those of the removed paths that the commit takes back as a revert."""
+        if not messages.names_what_it_reverts(message):
+            return self._reverted_by_title(delta, message, paths)
         named = [added_by(self._place, commit) for commit in messages.reverted_commits(message)]
         found = paths & {path for added in named for path in added or ()}
-        # A host's Revert button names no commit, and after a rebase the one named is gone.
-        if found != paths and (None in named or messages.says_that_it_reverts(message)):
+        # After a rebase, the commit that is named is gone.
+        if found != paths and None in named:
             found |= self._of_whole_commits(delta, paths - found)
         return found
+
+    def _reverted_by_title(self, delta: Delta, message: str, paths: set[str]) -> set[str]:
+        title = titles.reverted_title(message)
+        if title is None:
+            undone = {event.id for event in titles.undone_by_title(message, self._events(delta.removed))}
+            return {path for path in paths if id_in(path) in undone}
+        # No commit has the title of a pull request that was rebased.
+        if (meant := self._titles.reverted_by(delta.commit, title)) is not None:
+            paths = paths & _moved_by(self._place, meant, added=True)
+        return self._of_whole_commits(delta, paths)
 
     def _of_whole_commits(self, delta: Delta, paths: set[str]) -> set[str]:
         """A revert takes all that a commit added and that still stood; a hand deletion need not."""
@@ -213,6 +260,10 @@ class Declarations:
         found = around.ever_undone() & {*map(id_in, first_removed)}
         self._known_from_around.update((delta.commit, event_id) for event_id in found)
         return found
+
+    @cached_property
+    def _titles(self) -> titles.Titles:
+        return titles.Titles(self._repo, [d.commit for d in self._deltas if d.added or d.removed])
 
     @cached_property
     def _whole_history(self) -> list[Delta]:

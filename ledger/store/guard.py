@@ -152,13 +152,17 @@ class _Move:
     def _ever_declared(self) -> Declarations:
         return Declarations(self._place, self._whole_history)
 
+    @cached_property
+    def _declared_before(self) -> Declarations:
+        return Declarations(self._place, self._old_history)
+
     def breaches(self) -> Iterator[Breach]:
         declared = Declarations(self._place, self._gained)
         dropped = set()
         for path, (was, now) in self._changes.items():
             if now:
                 yield from self._judge_arrival(path, was, now)
-            elif was and self._was_event(path, was) and not declared.is_undone(path):
+            elif was and self._was_event(path, was) and not self._may_go(path, declared):
                 dropped.add(path)
                 yield Breach("dropped", path, self._culprits.get(path))
         yield from self._judge_passers_by(declared)
@@ -166,6 +170,12 @@ class _Move:
         yield from self._judge_gap()
         if self._old and not self._repo.is_ancestor(self._old, self._new):
             yield from self._judge_rewrite(log.walk(self._place, self._old, self._new), dropped)
+
+    def _may_go(self, path: str, declared: Declarations) -> bool:
+        """An event that had come back by mistake needs no second undo."""
+        return declared.is_undone(path) or (
+            self._declared_before.is_undone(path) and self._ever_declared.is_undone(path)
+        )
 
     def _judge_passers_by(self, declared: Declarations) -> Iterator[Breach]:
         """Events that the new commits touch and neither tip holds, as when an undo's message is amended."""
@@ -187,11 +197,10 @@ class _Move:
         """A squash or rebase copies a write, and the copy or the original can bring its event back."""
         undone_here = {path for each in declared.ever_undone() for path, _ in self._tree.files_of(each)}
         returning = self._arrivals_that_were_removed()
-        undone_before = Declarations(self._place, self._old_history if returning else [])
         for path in sorted(undone_here | returning):
             if self._ever_declared.is_undone(path):
                 yield Breach("revived", path, self._adders[path].commit if path in returning else None)
-            elif path in returning and undone_before.is_undone(path) and not declared.restores(path):
+            elif path in returning and self._declared_before.is_undone(path) and not declared.restores(path):
                 yield Breach("undo_dropped", path)
 
     def _arrivals_that_were_removed(self) -> set[str]:
@@ -270,13 +279,18 @@ class _Move:
                 if not is_on_a_remote(self._place, rewritten.commit):
                     yield Breach("reattributed", path, rewritten.commit, f"{now} in place of {was}")
 
+    def _merged_in(self, lost: list[Delta]) -> list[Delta]:
+        """If a sync has merged the squash already, the move gains nothing, and the squash is among these."""
+        own = [delta.parents[0] for delta in lost if delta.is_merge]
+        return log.walk(self._place, self._new, own[0]) if own else []
+
     def _was_squashed(self, lost: list[Delta], path: str) -> bool:
         """Whether a host made one commit of the lost ones, in which this event and its undo cancel out."""
         moved = {each for delta in lost for each in (*delta.added, *delta.removed)}
         noted = {note for delta in lost for note in delta.notes}
         squashes = (
             delta.commit
-            for delta in self._gained
+            for delta in self._gained or self._merged_in(lost)
             if not moved.isdisjoint((*delta.added, *delta.removed))
             or not noted.isdisjoint(delta.notes)
             or id_in(path) in self._repo.commit(delta.commit).message

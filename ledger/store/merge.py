@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from shlex import quote
 
 from ledger.errors import Problem, Refused, Unusable
-from ledger.store import events, log, trees
+from ledger.store import events, log, notes, trees
 from ledger.store.checkout import steps_on
 from ledger.store.commits import Draft
 from ledger.store.declarations import Declarations
@@ -13,7 +13,7 @@ from ledger.store.durability import make_durable
 from ledger.store.finding import moved_in
 from ledger.store.git import complaint
 from ledger.store.pack import NewObjects
-from ledger.store.place import NOTE_NAME, NOTES, Place
+from ledger.store.place import NOTES, Place
 from ledger.store.remote import Remote
 from ledger.store.trees import FOLDER, Entry
 from ledger.store.writer import Writer
@@ -72,13 +72,8 @@ def _event_edits(place: Place, first: str, second: str, bases: Sequence[str]) ->
 
 def _notes(place: Place, sides: Sequence[str], bases: Sequence[str] = ()) -> dict[str, Entry | None]:
     """The notes of both sides. One that a revert has taken from either side stays away."""
-
-    def held(commit: str) -> dict[str, Entry]:
-        folder = trees.subtree(place.repo, place.repo.tree_of(commit), place.prefix_in(commit) + NOTES)
-        return {name: e for name, e in trees.entries(place.repo, folder).items() if NOTE_NAME.fullmatch(name)}
-
-    first, second = map(held, sides)
-    taken = {name for base in bases for name in held(base)} - (first.keys() & second.keys())
+    first, second = (notes.held_by(place, side) for side in sides)
+    taken = {name for base in bases for name in notes.held_by(place, base)} - (first.keys() & second.keys())
     return {name: None if name in taken else entry for name, entry in (second | first).items()}
 
 
@@ -105,6 +100,6 @@ def _other_files(place: Place, ours: str, theirs: str, bases: Sequence[str]) -> 
 
 
 def _conflict(place: Place, remote: Remote, paths: Sequence[str]) -> Refused:
-    pull = f"pull --no-rebase {quote(remote.name)} {quote(place.branch)}"
+    pull = f"pull --no-rebase {quote(remote.name)} {quote(remote.branch)}"
     hint = f"merge with {steps_on(place.repo, place.branch, pull)}, resolve the conflict, and sync again"
     return Refused("merge_conflict", *(Problem("both sides changed it", hint=hint, file=p) for p in paths))

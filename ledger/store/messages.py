@@ -19,7 +19,7 @@ _MEANS_SOMETHING = re.compile(r"\s*(ledger-|this reverts|#|---|[\w-]+-by\s*:)", 
 # A squash indents the messages that it gathers.
 _TRAILER = re.compile(r"^[ \t]*(Ledger-[A-Za-z]+): (.+?)[ \t\r]*$", re.MULTILINE)
 _REVERT = re.compile(r"^[ \t]*This reverts commit ([0-9a-f]{7,40})\b", re.MULTILINE)
-_REVERT_TITLE = re.compile(r"(revert|reapply|undo)\b", re.IGNORECASE)
+_REVERT_BRANCH = re.compile(r"\AMerge branch 'revert-([0-9a-f]{7,40})' into ")
 
 
 def _line(text: str, limit: int) -> str:
@@ -74,17 +74,13 @@ def named_by(trailer: str, trailers: Iterable[tuple[str, str]]) -> list[str]:
 
 
 def reverted_commits(message: str) -> list[str]:
-    """The commits that git's own "This reverts commit" lines name."""
-    return _REVERT.findall(message)
+    """The commits that git's own "This reverts commit" lines name, or else GitLab's branch for a revert."""
+    return _REVERT.findall(message) or _REVERT_BRANCH.findall(message)
 
 
-def says_that_it_reverts(message: str) -> bool:
-    """All that is left of a revert after a host's Revert button, or a squash, is such a title.
-
-    A message that still has our trailers, or git's own line, says exactly what it takes back.
-    """
-    says_more = _REVERT.search(message) or any(name in (UNDO, RESTORE) for name, _ in trailers_in(message))
-    return bool(_REVERT_TITLE.match(message)) and not says_more
+def names_what_it_reverts(message: str) -> bool:
+    """A message that has our trailers, or names a commit, says exactly what it takes back."""
+    return bool(reverted_commits(message)) or any(name in (UNDO, RESTORE) for name, _ in trailers_in(message))
 
 
 def subject_and_body(message: str) -> tuple[str, str]:

@@ -1,13 +1,14 @@
 """The note that an undo leaves in `undos/`, since a host that squashes keeps neither author nor message."""
 
 import hashlib
+from collections import Counter
 from collections.abc import Iterable
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, ValidationError
 
-from ledger.store import messages
+from ledger.store import messages, trees
 from ledger.store.pack import NewObjects
-from ledger.store.place import NOTES, Place
+from ledger.store.place import NOTE_NAME, NOTES, Place
 from ledger.store.repository import Repository
 from ledger.store.trees import FILE, Entry
 
@@ -39,6 +40,21 @@ def write(place: Place, new: NewObjects, note: Note) -> tuple[dict[str, Entry], 
     content = note.model_dump_json(indent=2, exclude_defaults=True).encode() + b"\n"
     name = f"{note.time.date()}-{hashlib.sha256(content).hexdigest()[:12]}.json"
     return {place.prefix + NOTES + name: Entry(FILE, new.add("blob", content))}, [(messages.NOTE, name)]
+
+
+def held_by(place: Place, commit: str) -> dict[str, Entry]:
+    """The notes in a commit's tree, by name."""
+    folder = trees.subtree(place.repo, place.repo.tree_of(commit), place.prefix_in(commit) + NOTES)
+    return {name: e for name, e in trees.entries(place.repo, folder).items() if NOTE_NAME.fullmatch(name)}
+
+
+def balance(said: Iterable[Note]) -> Counter[str]:
+    """For each event id, how much more often it was undone than restored."""
+    counts: Counter[str] = Counter()
+    for note in said:
+        counts.update(note.undone)
+        counts.subtract(note.restored)
+    return counts
 
 
 def read(repo: Repository, entries: Iterable[Entry | None]) -> list[Note]:

@@ -4,9 +4,11 @@ import os
 import re
 from dataclasses import dataclass, field
 from pathlib import Path
+from shlex import quote
 
 from ledger.errors import Problem, Unusable
 from ledger.store import trees
+from ledger.store.checkout import steps_on
 from ledger.store.placement import RULES_FILE, Placement, check_format
 from ledger.store.repository import Repository
 from ledger_events.base import Code
@@ -98,14 +100,32 @@ class Place:
     def readable_tip(self) -> str:
         found = self.tip_or_stand_in()
         if self.placement.with_code and not self.file(found, RULES_FILE):
-            reason = f"the ledger travels with the code, and {self.branch} does not have it yet"
-            remote, trunk = f"{self.remote}/{self.trunk()}", self.trunk()
-            has_it = [name for name in (remote, trunk) if name and self.holds_ledger(self.repo.resolve(name))]
-            hint = f"bring it in with `git merge {has_it[0]}`" if has_it else "merge the branch that has it"
-            raise Unusable("no_ledger", Problem(reason, hint=hint))
+            raise Unusable("no_ledger", self.why_absent(found))
         if found is None:
             raise no_ledger(self.repo.home)
         return found
+
+    def why_absent(self, tip: str | None) -> Problem:
+        """For a commit that lacks the ledger, which a revert of its pull request may have taken off."""
+        repo, trunk = self.repo, self.trunk()
+        reason = f"the ledger travels with the code, and {self.branch} does not have it yet"
+        for name in (f"{self.remote}/{trunk}", trunk) if trunk else ():
+            commit = repo.resolve(name)
+            if commit and self.holds_ledger(commit) and not (tip and repo.is_ancestor(commit, tip)):
+                return Problem(reason, hint=f"bring it in with `git merge {quote(name)}`")
+        last_change = ("--literal-pathspecs", "rev-list", "-1", str(tip), "--", self.prefix + RULES_FILE)
+        remover = repo.git(*last_change).decode().strip() if tip else None
+        if not remover:
+            return Problem(reason, hint="merge the branch that has it")
+        mainline = "--mainline 1 " if len(repo.commit(remover).parents) > 1 else ""
+        steps = steps_on(repo, self.branch, f"revert --no-edit {mainline}{remover[:10]}")
+        hint = f"to have it back with its events, take back all of that commit: {steps}"
+        return Problem(f"commit {remover[:10]} took the ledger off {self.branch}", hint=hint)
+
+    @property
+    def is_side_branch(self) -> bool:
+        """Whether what is written here has yet to reach the default branch."""
+        return self.placement.with_code and not self.is_detached and self.branch != self.trunk()
 
     def trunk(self) -> str | None:
         """The project's default branch."""

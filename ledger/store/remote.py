@@ -2,11 +2,15 @@
 
 import os
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import replace
+from itertools import chain, count
 from shlex import quote
 
 from ledger.errors import LedgerError, Problem, Refused, Unusable
 from ledger.store import log, network
+from ledger.store.checkout import steps_on
 from ledger.store.git import complaint
 from ledger.store.place import Place
 
@@ -16,6 +20,7 @@ FETCH = ("fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse
 _WHOLE_BRANCH = "--depth=2147483646"
 _ALL_BRANCHES = ("refs/heads/*", "refs/*")
 _DEEPENING_STEPS = (50, 1000, 20_000, 1_000_000_000)
+_TOO_SHALLOW = b"shallow update not allowed"
 _BROKEN_LINE = re.compile(
     rb"remote end hung up|unexpected disconnect|(RPC|remote unpack) failed|unable to access '"
     rb"|Authentication failed for|could not read (Username|Password)"
@@ -25,6 +30,7 @@ _BROKEN_LINE = re.compile(
 class Remote:
     def __init__(self, place: Place, name: str | None = None) -> None:
         self.name = name or place.remote
+        self.branch = place.branch
         self.tracking = f"refs/remotes/{self.name}/{place.branch}"
         self.exists = place.repo.setting(f"remote.{self.name}.url") is not None
         self._place, self._repo = place, place.repo
@@ -65,6 +71,43 @@ class Remote:
             raise network.failure(self.name, done)
         return bool(done.stdout)
 
+    def default_branch(self) -> "Remote | None":
+        """The same remote, for the default branch. A single-branch clone has to ask for its name."""
+        trunk = self._place.trunk()
+        if not trunk:
+            listed = os.fsdecode(self._run("ls-remote", "--symref", "--", self.name, "HEAD").stdout)
+            trunk = next(iter(re.findall(r"^ref: refs/heads/(.+)\tHEAD$", listed, re.MULTILINE)), None)
+        return Remote(replace(self._place, branch=trunk), self.name) if trunk else None
+
+    def known_part_of(self, commit: str) -> str | None:
+        """The latest commit in this one's history that the remote had on any branch, when last seen."""
+        tips = set(self._repo.refs(f"refs/remotes/{self.name}/").values())
+        listed = "".join(f"{line}\n" for line in (commit, *(f"^{tip}" for tip in tips)))
+        walked = self._repo.git("rev-list", "--boundary", "--stdin", stdin=listed.encode()).decode().split()
+        known = [line[1:] for line in walked if line.startswith("-")]
+        latest = self._repo.git("merge-base", "--independent", *known).decode().split() if known else []
+        return next(iter(latest), None) if walked else commit
+
+    def proposal(self, *, asking: bool = False) -> str:
+        """The command that pushes the branch for a pull request, under a name that no other work has."""
+        taken, tip = self._heads(asking), self._place.tip()
+        first = f"{self.branch}-proposal"
+        names = chain([first], (f"{first}-{number}" for number in count(2)))
+
+        def is_free(name: str) -> bool:
+            return name not in taken or bool(tip and self._repo.is_ancestor(taken[name], tip))
+
+        refspec = f"{self.branch}:refs/heads/{next(filter(is_free, names))}"
+        return f"git push {quote(self.name)} {quote(refspec)}"
+
+    def _heads(self, asking: bool) -> Mapping[str, str]:
+        """The remote's branches: as they are if `asking`, or else as last fetched."""
+        if asking and (done := self._run("ls-remote", "--heads", "--", self.name)).returncode == 0:
+            lines = (line.partition("\trefs/heads/") for line in os.fsdecode(done.stdout).split("\n"))
+            return {name: commit for commit, _, name in lines}
+        prefix = f"refs/remotes/{self.name}/"
+        return {ref.removeprefix(prefix): commit for ref, commit in self._repo.refs(prefix).items()}
+
     def fetch_whole(self) -> str | None:
         """As `fetch`, with all of this branch's history even in a shallow clone."""
         return self.fetch(_WHOLE_BRANCH) if self._place.cut_off() else self.fetch()
@@ -82,20 +125,35 @@ class Remote:
             return
         for step in _DEEPENING_STEPS if self.exists else ():
             if self.fetch(f"--deepen={step}") is None:
-                self._run(*FETCH, f"--deepen={step}", "--", self.name, *self._trunk(), patient=True)
+                self._deepen_without_the_branch(f"--deepen={step}")
             if not has_gap():
                 return
+        self._unshallow(self)
+        if not has_gap():
+            return
         reason = "this shallow clone lacks the history that shows which events were undone"
         hint = "`git fetch --unshallow` brings it, from a remote that has it"
         raise Refused("history_missing", Problem(reason, hint=hint))
 
-    def _trunk(self) -> list[str]:
-        trunk = self._place.trunk()
-        return [f"+refs/heads/{trunk}:refs/remotes/{self.name}/{trunk}"] if trunk else []
+    def _deepen_without_the_branch(self, option: str) -> None:
+        """A host deletes a branch once it is merged, and keeps its commits for a while."""
+        if trunk := self.default_branch():
+            trunk.fetch(option)
+
+    def _unshallow(self, *sources: "Remote") -> None:
+        """Unlike a step of deepening, this also brings history that no branch of the remote reaches."""
+        for remote in sources:
+            with suppress(Unusable):
+                if self._repo.shallow_commits() and remote.fetch("--unshallow") is None:
+                    remote._deepen_without_the_branch("--unshallow")
 
     def push(self, commit: str, seen: str | None) -> bool:
         """Whether the remote has the commit now. False if its branch has moved on from `seen`."""
-        done = self._run("push", "--porcelain", "--", self.name, f"{commit}:{self._place.ref}")
+        pushing = ("push", "--porcelain", "--", self.name, f"{commit}:{self._place.ref}")
+        done = self._run(*pushing)
+        if _TOO_SHALLOW in done.stdout:
+            self._unshallow(self, Remote(self._place))
+            done = self._run(*pushing)
         if done.returncode == 0:
             # A bare clone has no refspec by which git would note this.
             if self._repo.target(self.tracking) != commit:
@@ -110,13 +168,14 @@ class Remote:
         raise self._failed_push(done)
 
     def _failed_push(self, done: network.Done) -> LedgerError:
+        if _TOO_SHALLOW in done.stdout:
+            return self._history_is_gone()
         if b"rejected]" in done.stdout and b"unpacker error" not in done.stdout:
             verdict = done.stdout.decode(errors="replace").partition("rejected]")[2].partition("\n")[0]
             reason = f"{self.name} refused the push{verdict}: {complaint(done)}"
-            proposal = quote(f"{self._place.branch}:refs/heads/{self._place.branch}-proposal")
             hint = (
                 "if the branch is protected, write with --no-push, "
-                f"and open a pull request after `git push {quote(self.name)} {proposal}`"
+                f"and open a pull request after `{self.proposal(asking=True)}`"
             )
             return Refused("push_refused", Problem(reason, hint=hint))
         if self._is_refused_by_own_hook(done):
@@ -124,6 +183,19 @@ class Remote:
             hint = "mend what the hook asks for; until then, write with --no-push"
             return Refused("push_refused", Problem(reason, hint=hint))
         return network.failure(self.name, done)
+
+    def _history_is_gone(self) -> Refused:
+        reason = f"{self.name} no longer has the commits from which this shallow clone's branch starts"
+        cuts = (c for c in self._repo.shallow_commits() if self._repo.is_ancestor(c, str(self._place.tip())))
+        trunk, cut = self.default_branch(), next(cuts, None)
+        hint = "`git fetch --unshallow REMOTE` brings them, from a remote that has them"
+        if trunk and cut and trunk.branch != self.branch and trunk.fetch():
+            rebase = f"rebase --onto {quote(trunk.tracking)} {cut}"
+            steps = steps_on(self._repo, self.branch, rebase)
+            hint = (
+                f"move your work onto {trunk.branch} with {steps}, and then `ledger sync {quote(self.name)}`"
+            )
+        return Refused("history_missing", Problem(reason, hint=hint))
 
     def _is_refused_by_own_hook(self, done: network.Done) -> bool:
         """Git then says only that it failed, and nothing of the ref. The hook may speak on either stream."""

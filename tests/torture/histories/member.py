@@ -23,7 +23,7 @@ class Member:
         self.site.book._engine.token = lambda length: "".join(letters.choices(TOKEN_ALPHABET, k=length))
         self.desk = Desk(self.site)
         self._written, self._undone = set(), set()
-        self._has_plain_revert = False
+        self._has_plain_revert, self._proposals = False, 0
 
     @property
     def undoer(self):
@@ -119,11 +119,14 @@ class Member:
             self.site.git("fetch", "--depth=1")
 
     def propose(self, way):
-        # A plain revert leaves no note, so the docs ask for this title if it is to be squashed.
-        title = 'Revert "some of it"' if self._has_plain_revert else f"Work of {self.name}"
-        merged = self.host.merge(self.site, way, title)
+        merged = self.host.merge(self.site, way, self._title())
         self.model.counts[f"pull requests by {way}"] += bool(merged)
         return merged
+
+    def _title(self):
+        """A plain revert leaves no note, so the docs ask for such a title if it is to be squashed."""
+        self._proposals += 1
+        return 'Revert "some of it"' if self._has_plain_revert else f"Work {self._proposals} of {self.name}"
 
     def forget_undos(self):
         """An event may be restored from now on."""
@@ -199,11 +202,6 @@ class MemberWithCode(Member):
     def _pushing(self):
         return False
 
-    def revert(self):
-        # A squash of a branch that was squashed before shows nothing of a revert, not even a note.
-        if not self._was_merged:
-            super().revert()
-
     def restore(self):
         super().restore()
         self.propose(self.chance.choice(WAYS), leaving=True)
@@ -216,6 +214,10 @@ class MemberWithCode(Member):
             self._start_branch()
 
     def propose(self, way, *, leaving=False):
+        # With the code, a sync gives plain reverts their notes, and then any title will do.
+        if self._has_plain_revert:
+            self.follow_hints(self.site.book.sync)
+            self._has_plain_revert = False
         merged = super().propose(way)
         if "events/" in self.host.conflicts:
             raise Broken("conflicts in events", self.host.conflicts)
