@@ -126,6 +126,8 @@ def run(action: str, *arguments: str) -> int:
             return _receive(place, *arguments)
         case "declare":
             declare_in_message(place, Path(arguments[0]))
+            if place.is_side_branch:
+                _say("git-ledger: a squash can lose this revert, unless you push with `ledger sync`.")
             return 0
         case "refresh-if-free":
             return _refresh(place, 0)

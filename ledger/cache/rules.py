@@ -2,11 +2,10 @@
 
 import hashlib
 from contextlib import suppress
-from shlex import quote
 
 from ledger.cache.database import Part
 from ledger.commands.rules import Rules
-from ledger.errors import Problem, Unusable
+from ledger.errors import Unusable
 from ledger.store.checkout import checkouts_of
 from ledger.store.place import Place
 from ledger.store.placement import RULES_FILE, check_format
@@ -39,8 +38,4 @@ def _rules_file(place: Place, commit: str) -> bytes:
             return (checkout.root / place.prefix / RULES_FILE).read_bytes()
     if place.holds_ledger(commit):
         return place.rules(commit)
-    path = quote(f":/{place.prefix}{RULES_FILE}")
-    remover = place.repo.git("rev-list", "-1", commit, "--", f":(top,literal){place.prefix}{RULES_FILE}")
-    source = f"{remover.decode()[:10]}~" if remover else "COMMIT"
-    hint = f"bring it back with `git restore --source={source} --staged --worktree -- {path}`, and commit it"
-    raise Unusable("no_ledger", Problem(f"the branch {place.branch} has no {RULES_FILE}", hint=hint))
+    raise Unusable("no_ledger", place.why_absent(commit))

@@ -17,7 +17,7 @@ from ledger.store.locks import attempts, patience_seconds
 from ledger.store.merge import joined
 from ledger.store.pack import NewObjects
 from ledger.store.remote import Remote
-from ledger.store.side_branch import missing_notes
+from ledger.store.side_branch import missing_notes, reverts_left_behind
 from ledger.store.writer import Writer
 from ledger_events.codec import id_in
 
@@ -137,6 +137,9 @@ class Sharing(Destination):
                 summary = self._summary(start, tip, dry_run)
                 try:
                     if self.push(tip):
+                        # Only for this clone's branches, whose user knows what became of them.
+                        for warning in reverts_left_behind(self._place, tip, "refs/heads/"):
+                            self._engine.notify(f"warning: {warning}")
                         return summary
                 except Refused as refusal:
                     if refusal.code != "push_refused" or not self._has_only_copies(tip):

@@ -92,13 +92,11 @@ def place_for(path: Path, wanted: Placement, notify: Callable[[str], None], *, b
 
 
 def _on_the_remote(repo: Repository, branch: str | None, notify: Callable[[str], None]) -> Place | None:
-    """The remote is asked when a branch is wanted, and by a clone whose fetches leave branches out."""
+    """The team may have given the ledger a branch that this clone has not fetched."""
     from ledger.store.own_branch import fetch_own_branch
     from ledger.store.remote import Remote
 
     remote = Remote(Place(repo, branch or checked_out(repo), ""))
-    if not branch and not remote.is_fetched_in_part():
-        return None
     try:
         found = fetch_own_branch(repo)
         if branch and not found and remote.exists and remote.has_branch():

@@ -16,7 +16,7 @@ from ledger.store.audit import Audit, audit
 from ledger.store.guard import Breach, judge
 from ledger.store.place import Place
 from ledger.store.remote import Remote
-from ledger.store.side_branch import missing_notes
+from ledger.store.side_branch import missing_notes, reverts_left_behind
 from ledger_projections.catalog import projections_of
 from ledger_projections.recipes import INCOMPLETE
 
@@ -104,6 +104,7 @@ def _squashed_reverts(place: Place, audited: Audit, tip: str, since: str | None)
             f"only another branch shows that events/{path} was reverted and not deleted by hand; "
             "`ledger restore --accept` puts that on the record"
         )
+    yield from reverts_left_behind(place, tip, "refs/heads/", "refs/remotes/")
     base = place.repo.resolve(since) if since and place.placement.with_code else None
     for note in missing_notes(place, tip, [base]) if base else ():
         yield (

@@ -106,21 +106,37 @@ class Place:
         return found
 
     def why_absent(self, tip: str | None) -> Problem:
-        """For a commit that lacks the ledger, which a revert of its pull request may have taken off."""
+        """For a commit that lacks the ledger's rules."""
         repo, trunk = self.repo, self.trunk()
-        reason = f"the ledger travels with the code, and {self.branch} does not have it yet"
-        for name in (f"{self.remote}/{trunk}", trunk) if trunk else ():
+        reason = f"the branch {self.branch} has no {RULES_FILE}"
+        if self.placement.with_code:
+            reason = f"the ledger travels with the code, and {self.branch} does not have it yet"
+        for name in (f"{self.remote}/{trunk}", trunk) if trunk and not self.placement.branch else ():
             commit = repo.resolve(name)
             if commit and self.holds_ledger(commit) and not (tip and repo.is_ancestor(commit, tip)):
-                return Problem(reason, hint=f"bring it in with `git merge {quote(name)}`")
-        last_change = ("--literal-pathspecs", "rev-list", "-1", str(tip), "--", self.prefix + RULES_FILE)
-        remover = repo.git(*last_change).decode().strip() if tip else None
-        if not remover:
-            return Problem(reason, hint="merge the branch that has it")
-        mainline = "--mainline 1 " if len(repo.commit(remover).parents) > 1 else ""
-        steps = steps_on(repo, self.branch, f"revert --no-edit {mainline}{remover[:10]}")
+                steps = self._steps(f"merge {quote(name)}")
+                return Problem(reason, hint=f"bring it in with {steps}")
+        path = f":(top,literal){self.prefix}{RULES_FILE}"
+        if tip and (remover := repo.git("rev-list", "-1", tip, "--", path).decode().strip()):
+            return self._taken_off_by(remover)
+        return Problem(reason, hint="merge the branch that has it")
+
+    def _taken_off_by(self, remover: str) -> Problem:
+        """A revert of the ledger's first pull request takes its other files too, and may take events."""
+        parents, short = self.repo.commit(remover).parents, remover[:10]
+        others = (".gitattributes", "events")
+        if not any(self.file(parents[0], name) and not self.file(remover, name) for name in others):
+            path = quote(f":/{self.prefix}{RULES_FILE}")
+            command = f"git restore --source={short}~ --staged --worktree -- {path}"
+            hint = f"bring it back with `{command}`, and commit it"
+            return Problem(f"the branch {self.branch} has no {RULES_FILE}", hint=hint)
+        mainline = "--mainline 1 " if len(parents) > 1 else ""
+        steps = self._steps(f"revert --no-edit {mainline}{short}")
         hint = f"to have it back with its events, take back all of that commit: {steps}"
-        return Problem(f"commit {remover[:10]} took the ledger off {self.branch}", hint=hint)
+        return Problem(f"commit {short} took the ledger off {self.branch}", hint=hint)
+
+    def _steps(self, command: str) -> str:
+        return f"`git {command}`" if self.is_detached else steps_on(self.repo, self.branch, command)
 
     @property
     def is_side_branch(self) -> bool:

@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 from ledger.store import events, log, messages, notes
 from ledger.store.declarations import Declarations
-from ledger.store.place import Place
+from ledger.store.place import Place, branch_in
 from ledger_events.codec import id_in
 
 
@@ -52,6 +52,39 @@ def _note_of(place: Place, revert: str, undone: list[str], restored: list[str]) 
         undone=undone,
         restored=restored,
     )
+
+
+def reverts_left_behind(place: Place, tip: str, *branches: str) -> list[str]:
+    """Warnings, on the default branch, of events that stand here although a branch has reverted them.
+
+    That branch still has the write, so a squash of it changes nothing. No commit shows whether
+    it has been squashed again, is under review or was abandoned. `branches` are prefixes of refs.
+    """
+    if not place.placement.with_code or place.branch != place.trunk():
+        return []
+    repo = place.repo
+    apart = log.walk(place, list(repo.refs(*branches).values()), tip)
+    written = {path for delta in apart for path in delta.added}
+    noted = notes.balance(notes.read(repo, {note for delta in apart for note in delta.notes}))
+    declared = Declarations(place, apart, look_around=False)
+    reverts = {
+        path: delta.commit
+        for delta in apart
+        for path in written.intersection(delta.removed)
+        if place.file(tip, f"events/{path}") and noted[id_in(path)] <= 0 and declared.is_undone(path)
+    }
+    # If this branch has removed an event too, it has brought it back since.
+    restored = {path for delta in log.walk(place, tip) for path in delta.removed} if reverts else set()
+    warnings = []
+    for path in sorted(reverts.keys() - restored):
+        branch = branch_in(next(iter(repo.refs(*branches, containing=reverts[path]))))
+        undo = f"ledger undo {id_in(path)} --reason 'its revert was lost in a squash' --apply"
+        warnings.append(
+            f"event {id_in(path)} stands on {place.branch}, but {branch} reverted it in commit "
+            f"{reverts[path][:10]}, of which a squash keeps nothing. If that branch was merged, "
+            f"run `{undo}`; if it was abandoned, delete it"
+        )
+    return warnings
 
 
 def revived_by_merging(place: Place, ours: str, theirs: str) -> list[str]:

@@ -40,6 +40,23 @@ def test_a_plain_revert_is_noticed_after_a_second_squash(with_code, squashed):
     with_code.founder.assert_sound()
 
 
+def test_a_revert_that_a_second_squash_lost_is_named_while_its_branch_exists(with_code, squashed):
+    site, receipt = squashed
+    site.book.hooks.install()
+    assert "`ledger sync`" in site.try_git("revert", "--no-edit", "HEAD").stderr
+    site.commit_file("code.py")
+    with_code.merge(site, "squash")
+    site.git("switch", "main")
+    site.book.sync()
+    assert site.ids() == [receipt.event_id]
+    [note] = site.book.verify().notes
+    assert site.warnings[-1] == f"warning: {note}"
+    follow(note, site.path)
+    assert site.ids() == []
+    site.git("revert", "--no-edit", "HEAD")
+    assert (site.ids(), site.book.verify().notes) == ([receipt.event_id], [])
+
+
 @pytest.mark.parametrize("reverts", [1, 2, 3])
 def test_after_a_sync_plain_reverts_hold_under_any_title(with_code, reverts):
     receipt = with_code.founder.write(push=True)
@@ -120,8 +137,7 @@ def test_a_ledger_whose_set_up_was_reverted_can_be_had_back(tmp_path, options):
     site.git("remote", "add", "origin", web.path)
     site.book.sync()
     assert "took the ledger off main" in site.warnings[-1]
-    if options:
-        assert hint_of(failure(site.book.rebuild), "no_ledger") in site.warnings[-1]
+    assert hint_of(failure(site.write), "no_ledger") in site.warnings[-1]
     follow(site.warnings[-1], site.path)
     assert site.ids() == [receipt.event_id]
     site.write()

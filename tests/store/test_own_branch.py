@@ -67,6 +67,17 @@ def host(tmp_path_factory):
     return host
 
 
+def test_init_in_a_clone_that_is_older_than_the_ledger_starts_no_second_one(tmp_path):
+    code = project(tmp_path / "project")
+    Folder(tmp_path).git("clone", "project", "clone")
+    clone = Folder(tmp_path / "clone")
+    Ledger.init(code.path, branch="minutes", hooks=False).close()
+    assert failure(Ledger.init, clone.path / "records").code == "ledger_exists"
+    clone.git("update-ref", "-d", "refs/remotes/origin/minutes")
+    assert not Ledger.init(clone.path, hooks=False).created
+    assert clone.git("rev-parse", "main", "minutes") == code.git("rev-parse", "main", "minutes")
+
+
 @pytest.mark.parametrize(
     ("options", "first"),
     [
