@@ -26,14 +26,14 @@ class Flag:
     spelling: str | None
 
 
-def filters_of(declaration: Any) -> type[Model]:
+def filters_of(declaration: Any, but: Sequence[str] = ()) -> type[Model]:
     """The annotated parameters of a method, or the keys of a TypedDict, as a model. All are optional."""
     hints = get_type_hints(declaration, include_extras=True)
     parameters = {} if isinstance(declaration, type) else signature(declaration).parameters
     fields: dict[str, Any] = {
         name: (hint, parameters[name].default if name in parameters else _default_of(hint))
         for name, hint in hints.items()
-        if name not in _NOT_FILTERS
+        if name not in (*_NOT_FILTERS, *but)
     }
     return create_model("Filters", __base__=Model, **fields)
 

@@ -38,7 +38,7 @@ class DetailedSubject(Subject):
     prefixes: Sequence[str]
     """The first words of its event types."""
     also_reads: Sequence[str] = ()
-    """The other subjects whose events its views read."""
+    """The other subjects, or single types of event, that its views read."""
     is_in_every_ledger: bool = False
     projection: str = "ledger_projections.plain.projection:PlainProjection"
     tables: str = "ledger_projections.plain.tables:tables"

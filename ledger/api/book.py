@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from ledger.api.matches import Matches
     from ledger.api.memos import Memos
     from ledger.api.outputs import Outputs
+    from ledger.api.questions import Questions
     from ledger.api.studies import Studies
     from ledger.commands.decisions.deciders import DecisionReceipt
     from ledger.commands.decisions.submission import SubmissionReceipt
@@ -244,6 +245,12 @@ class Ledger:
         from ledger.api.decisions import Decisions
 
         return Decisions(self._engine)
+
+    @cached_property
+    def questions(self) -> Questions:
+        from ledger.api.questions import Questions
+
+        return Questions(self._engine)
 
     @cached_property
     def memos(self) -> Memos:

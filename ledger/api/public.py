@@ -21,6 +21,9 @@ from ledger.commands.matches.imports import AliasReceipt, IdentitiesReceipt, Rec
 from ledger.commands.matches.rulings import RulingReceipt
 from ledger.commands.memos import MemoReceipt
 from ledger.commands.plain import SubjectReceipt
+from ledger.commands.questions.forecasting import ForecastReceipt, QuestionReceipt
+from ledger.commands.questions.importing import QuestionImportReceipt
+from ledger.commands.questions.resolving import ResolutionReceipt, ResolutionsReceipt
 from ledger.commands.rules import Vocabulary
 from ledger.commands.studies.receipts import StudyReceipt
 from ledger.commands.studies.requests import StudyRequest
@@ -47,6 +50,7 @@ from ledger_events.matches import (
     SheetImported,
 )
 from ledger_events.memos import MemoRatified
+from ledger_events.questions import ForecastMade, ForecastWithdrawn, QuestionResolved, QuestionReworded
 from ledger_events.studies import (
     DebtCarried,
     DebtClosed,
@@ -69,6 +73,9 @@ from ledger_projections.matches.standings import PlayerHistory, Ratings
 from ledger_projections.memos.parameters import Rulebook
 from ledger_projections.plain.state import SubjectState
 from ledger_projections.projection import Change
+from ledger_projections.questions.comparison import Comparison
+from ledger_projections.questions.leaderboard import ForecasterScores, Leaderboard
+from ledger_projections.questions.records import FoundQuestions, Question
 from ledger_projections.stories import Shown
 from ledger_projections.studies.ladder import Rung
 from ledger_projections.studies.records import Debt, Study
@@ -87,6 +94,7 @@ __all__ = [
     "CalibrationReceipt",
     "Change",
     "Code",
+    "Comparison",
     "Debt",
     "DebtCarried",
     "DebtClosed",
@@ -105,7 +113,12 @@ __all__ = [
     "Fate",
     "FeedEntry",
     "FlagReceipt",
+    "ForecastMade",
+    "ForecastReceipt",
+    "ForecastWithdrawn",
+    "ForecasterScores",
     "FoundDecisions",
+    "FoundQuestions",
     "FunnelReport",
     "GameCard",
     "Hook",
@@ -115,6 +128,7 @@ __all__ = [
     "KnowledgeAdded",
     "KnowledgeHit",
     "KnowledgeReceipt",
+    "Leaderboard",
     "Ledger",
     "LedgerError",
     "Listing",
@@ -131,6 +145,11 @@ __all__ = [
     "Preview",
     "Problem",
     "PublishReceipt",
+    "Question",
+    "QuestionImportReceipt",
+    "QuestionReceipt",
+    "QuestionResolved",
+    "QuestionReworded",
     "Ratings",
     "Rebuilt",
     "Receipt",
@@ -138,6 +157,8 @@ __all__ = [
     "RecordingsReceipt",
     "Refused",
     "Reported",
+    "ResolutionReceipt",
+    "ResolutionsReceipt",
     "RestoreReceipt",
     "Rulebook",
     "RulingReceipt",

@@ -1,6 +1,6 @@
 """Makes a command's options from the fields of a model."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from datetime import date
 from types import NoneType, UnionType
 from typing import Annotated, Any, Union, get_args, get_origin
@@ -51,7 +51,7 @@ def _option(name: str, spelling: str, field: FieldInfo) -> Callable[[Any], Any]:
         return click.option(both, name, default=None, help=text)
     if kind is date:
         return click.option(spelling, name, type=DAY, help=text)
-    is_list = (get_origin(kind) or kind) in (list, tuple, set, frozenset)
+    is_list = (get_origin(kind) or kind) in (list, tuple, set, frozenset, Sequence)
     if is_list:
         kind, text = _without_none(next(iter(get_args(kind)), str)), f"{text} Repeatable.".strip()
     if not _has_fields(kind):

@@ -1,4 +1,4 @@
-"""Reads CSV, TSV, xlsx and flat JSON as one kind of table."""
+"""Reads CSV, TSV, xlsx, flat JSON and markdown tables as one kind of table."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -12,6 +12,7 @@ from ledger.readers.delimited import read_delimited
 from ledger.readers.duration_column import parse_durations
 from ledger.readers.headers import Header, Wanted
 from ledger.readers.json_rows import read_json_rows
+from ledger.readers.markdown_table import RULE, read_markdown_table
 from ledger.readers.number_column import has_decimal_comma, parse_numbers
 from ledger.readers.outcome_column import parse_numbers_or_outcomes
 from ledger.readers.source import Source, refusal
@@ -46,6 +47,10 @@ class FileTable:
     rows: list[Row] = field(repr=False)
     _cells: Mapping[str, Column] = field(repr=False)
     _format_suggests_point: bool = field(repr=False)
+
+    def header_of(self, column: str) -> str:
+        """As the file has it."""
+        return self._column(column).header
 
     def numbers(self, column: str) -> list[float | None]:
         """Finite numbers, and None for a missing one. `85%` is 0.85. Anything else is refused."""
@@ -105,8 +110,21 @@ def read_table(
     text = source.text()
     if _JSON_START.match(text):
         return _table(source.name, wanted, *read_json_rows(text, source.name, wanted), suggests_point=True)
+    if _is_markdown(source.name, text):
+        return _table(
+            source.name, wanted, *read_markdown_table(text, source.name, wanted), suggests_point=True
+        )
     header, lines, separator = read_delimited(text, source.name, wanted)
     return _table(source.name, wanted, header, lines, suggests_point=separator == ",")
+
+
+def is_workbook(source: Source) -> bool:
+    return source.content.startswith((_ZIP_START, _OLD_EXCEL_START))
+
+
+def _is_markdown(name: str, text: str) -> bool:
+    """A cell of a CSV file may hold a markdown table of its own."""
+    return not name.lower().endswith((".csv", ".tsv")) and bool(RULE.search(text))
 
 
 def _table(

@@ -45,14 +45,14 @@ def fenced(text: str, language: str = "text") -> str:
     return "\n".join([fence + language, *lines, fence])
 
 
+def table_row(cells: Sequence[object]) -> str:
+    """Every cell is escaped. None is an empty one."""
+    texts = ("" if cell is None else inline(str(cell)).replace("|", "\\|") for cell in cells)
+    return f"| {' | '.join(texts)} |"
+
+
 def table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
-    """A table with every cell escaped. None is an empty cell."""
-
-    def line(cells: Sequence[object]) -> str:
-        texts = ("" if cell is None else inline(str(cell)).replace("|", "\\|") for cell in cells)
-        return f"| {' | '.join(texts)} |"
-
-    return "\n".join([line(headers), "|" + "---|" * len(headers), *map(line, rows)])
+    return "\n".join([table_row(headers), "|" + "---|" * len(headers), *map(table_row, rows)])
 
 
 def page(*blocks: str | None) -> str:

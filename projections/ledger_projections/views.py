@@ -59,7 +59,7 @@ def revise(state: State, history: History, added: Sequence[AnyEvent]) -> dict[st
         from ledger_projections import recipes
 
         views[RECIPES] = recipes.revise(state, history, added)
-    touched = {subject_of(event.type) for event in added}
+    touched = {name for event in added for name in (event.type, subject_of(event.type))}
     for subject in subjects_of(history.types()):
         if touched & {subject.name, *subject.also_reads}:
             own = [event for event in added if subject_of(event.type) == subject.name]

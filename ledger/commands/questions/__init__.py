@@ -1,0 +1,1 @@
+"""Decides forecasts, withdrawals, resolutions and their imports."""

@@ -1,0 +1,44 @@
+"""Reads an outcome in the light of its question."""
+
+import re
+
+from ledger.errors import Problem, did_you_mean, invalid
+from ledger_events import unicode14
+from ledger_events.questions import NO, VOID, YES, Answer
+from ledger_projections.questions.course import Form
+
+MAX_NUMBER = 1e100
+YES_WORDS = frozenset(["yes", "y", "true", "happened"])
+NO_WORDS = frozenset(["no", "n", "false", "did not happen"])
+_VOID_WORDS = frozenset([VOID, "ambiguous", "annulled", "cancel", "cancelled", "canceled"])
+_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d{1,3})?", re.ASCII)
+
+
+def plain(text: str) -> str:
+    return " ".join(unicode14.casefold(text).split())
+
+
+def within_limit(number: float) -> float:
+    """Scores of larger numbers could overflow."""
+    if not abs(number) <= MAX_NUMBER:
+        raise ValueError(f"must be a number within {MAX_NUMBER:g} of 0")
+    return number + 0.0
+
+
+def option_named(form: Form, text: str) -> str | None:
+    return next((option for option in form.options if plain(option) == plain(text)), None)
+
+
+def answer_from(form: Form, text: str) -> Answer:
+    word = plain(text)
+    if option := option_named(form, text):
+        return option
+    if word in _VOID_WORDS:
+        return VOID
+    number = float(word) if _NUMBER.fullmatch(word) else None
+    if form.kind == "yes/no" and (word in YES_WORDS | NO_WORDS or number in (0, 1)):
+        return YES if word in YES_WORDS or number == 1 else NO
+    if form.kind == "number" and number is not None and abs(number) <= MAX_NUMBER:
+        return within_limit(number)
+    expected = ", ".join(form.answers) or "a number such as 1234.5"
+    raise invalid(Problem(f"must be {expected} or void", "outcome", text, did_you_mean(text, form.answers)))

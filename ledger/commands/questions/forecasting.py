@@ -1,0 +1,252 @@
+"""Decides forecasts and withdrawals."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import UTC, date, datetime
+from typing import Any
+
+from ledger.commands.command import by_first_event, decider
+from ledger.commands.questions import finding
+from ledger.commands.questions.answers import option_named
+from ledger.commands.questions.due_dates import due_day
+from ledger.commands.questions.requests import ForecastRequest, WithdrawRequest
+from ledger.commands.transaction import Outcome, Receipt, Transaction, checked_name, digest
+from ledger.errors import Problem, Refused, did_you_mean, invalid
+from ledger_events.base import AnyEvent, Model
+from ledger_events.questions import ForecastMade, ForecastWithdrawn, as_text
+from ledger_projections.decisions.agents import current_name, is_retired
+from ledger_projections.questions import lookups, records
+from ledger_projections.questions.comparison import CONSENSUS
+from ledger_projections.questions.course import Course, Form, Statement
+from ledger_projections.questions.records import Stated
+from ledger_projections.questions.selection import tag_text
+
+_EXAMPLES = {"yes/no": "70%", "options": "red=60% blue=40%", "number": "10..20 80%"}
+
+
+@dataclass(frozen=True, kw_only=True)
+class QuestionReceipt(Receipt):
+    """`status` is what was done, or `duplicate` or `undone` for a retry."""
+
+    question_id: str
+    question: str
+    event_id: str
+    warnings: list[str] = field(default_factory=list)
+
+
+@dataclass(frozen=True, kw_only=True)
+class ForecastReceipt(QuestionReceipt):
+    """`matched` is how the question was found: it is `new`, or was known by its `id` or its `words`.
+
+    `corrected` is what the stated probability has been worth from this forecaster. `notes` say both in words.
+    """
+
+    forecaster: str
+    stated: Stated
+    due_on: date | None
+    matched: str
+    counts: bool
+    corrected: float | None
+    notes: list[str]
+
+
+def digest_of(request: Model) -> str:
+    return digest(type(request).__name__, request.model_dump(mode="json", exclude_none=True))
+
+
+def checked_forecaster(tx: Transaction, name: str, field: str, *, is_baseline: bool) -> str:
+    """A baseline is entered by someone else, so it may never share a forecaster's name."""
+    name = current_name(tx.state, checked_name(name, field))
+    if name == CONSENSUS:
+        raise invalid(Problem("is the name of the pooled forecast", field, name, "choose another"))
+    if lookups.is_baseline(tx.state, name) is (not is_baseline):
+        reason = "is the name of a " + (
+            "forecaster, so no baseline can have it" if is_baseline else "baseline"
+        )
+        raise invalid(
+            Problem(reason, field, name, "choose another" if is_baseline else "name it with --baseline")
+        )
+    return name
+
+
+def _forecaster(tx: Transaction, baseline: str | None) -> str:
+    return checked_forecaster(
+        tx, baseline or tx.actor(), "baseline" if baseline else "actor", is_baseline=bool(baseline)
+    )
+
+
+def _form_of(request: ForecastRequest) -> Form:
+    if request.options:
+        return Form("options", list(request.options))
+    return Form("yes/no" if request.low is None else "number", [])
+
+
+def _question(tx: Transaction, text: str, form: Form) -> tuple[Course | None, str]:
+    if course := finding.by_id(tx.state, text):
+        return course, "id"
+    same = finding.open_with_words(tx.state, text)
+    of_the_kind = [
+        each for each in same if (c := lookups.course_of(tx.state, each)) and c.form.kind == form.kind
+    ]
+    if course := finding.only_one(tx.state, text, of_the_kind or same):
+        return course, "words"
+    if finding.looks_like_an_id(text):
+        raise finding.not_found(tx.state, tx.history, text, "to ask it as a new question, end it in ?")
+    return None, "new"
+
+
+def _options(request: ForecastRequest, course: Course | None) -> dict[str, float] | None:
+    """Spelled as the question has them. One that is left out has no chance."""
+    if request.options is None or course is None:
+        if request.options is not None and len(request.options) < 2:
+            raise invalid(Problem("a new question needs two or more", "options", hint="add other=0%"))
+        return request.options
+    chances = dict.fromkeys(course.form.options, 0.0)
+    for typed, chance in request.options.items():
+        if (option := option_named(course.form, typed)) is None:
+            reason = f"must be among {', '.join(chances)}"
+            raise invalid(Problem(reason, "options", typed, did_you_mean(typed, chances)))
+        chances[option] = chance
+    return chances
+
+
+def _after(tx: Transaction, course: Course | None, forecaster: str) -> dict[str, Any]:
+    """Places a statement after the forecaster's earlier ones, even if their clock was ahead of this one."""
+    earlier = course.statements.get(forecaster, ()) if course else ()
+    latest = max((each.time for each in earlier if each.time is not None), default=0)
+    return {
+        "forecaster": forecaster,
+        "made_at": datetime.fromtimestamp(latest, UTC) if latest > tx.now.timestamp() else None,
+        "answers_seen": (course and finding.answers_seen(tx, course.question_id)) or None,
+    }
+
+
+def _newest(course: Course | None, forecaster: str) -> Statement | None:
+    return max(course.statements.get(forecaster, ()) if course else (), key=lambda s: s.order, default=None)
+
+
+def _forecast_before(tx: Transaction, event: AnyEvent) -> ForecastReceipt:
+    assert isinstance(event.data, ForecastMade)
+    return _receipt(tx, event.id, event.data, "id", tx.repeat_of(event))
+
+
+@decider(request=digest_of, replay=by_first_event(_forecast_before))
+def forecast(tx: Transaction, request: ForecastRequest) -> Outcome[ForecastReceipt]:
+    forecaster, form = _forecaster(tx, request.baseline), _form_of(request)
+    if is_retired(tx.state, forecaster):
+        raise Refused(
+            "agent_retired", Problem("has retired", "actor", forecaster, "`ledger agent list` says when")
+        )
+    course, matched = _question(tx, request.question, form)
+    if course and course.form.kind != form.kind:
+        example = " ".join(f"{each}=…" for each in course.form.options) or _EXAMPLES[course.form.kind]
+        reason = f"{course.question_id} takes a forecast such as {example}"
+        raise invalid(Problem(reason, "question", request.question, "word a different question differently"))
+    newest = _newest(course, forecaster)
+    payload = ForecastMade(
+        question_id=course.question_id if course else finding.new_id(tx, request.question, form),
+        question=course.question if course else request.question,
+        **_after(tx, course, forecaster),
+        why=request.why,
+        probability=request.probability,
+        options=_options(request, course),
+        low=request.low,
+        high=request.high,
+        due_on=due_day(request.by, tx.now, tx.rules.calendar) if request.by else None,
+        tags={**(newest.tags if newest else {}), **(request.tags or {})} or None,
+        baseline=bool(request.baseline) or None,
+    )
+    if course and newest and not tx.key and _says_nothing_new(tx, payload, course, newest):
+        held = tx.state.get(newest.event_id, ForecastMade)
+        return Outcome(_receipt(tx, held.id, held.data, matched, tx.repeat_of(held)))
+    status = "updated" if newest and newest.figures else "recorded"
+    receipt = _receipt(tx, tx.record(payload).id, payload, matched, {"status": status})
+    facts = {
+        "Why": payload.why,
+        "Due": payload.due_on,
+        "Tags": ", ".join(tag_text(*t) for t in (payload.tags or {}).items()),
+    }
+    return Outcome(receipt, body=[f"{name}: {value}" for name, value in facts.items() if value])
+
+
+def _says_nothing_new(tx: Transaction, payload: ForecastMade, course: Course, newest: Statement) -> bool:
+    if course.form.figures(payload) != newest.figures or (payload.tags or {}) != newest.tags:
+        return False
+    held = tx.state.get(newest.event_id, ForecastMade).data
+    same_day = payload.due_on is None or payload.due_on.isoformat() == course.due_on
+    return same_day and payload.why in (None, held.why)
+
+
+def _receipt(
+    tx: Transaction, event_id: str, made: ForecastMade, matched: str, done: Mapping[str, Any]
+) -> ForecastReceipt:
+    course, form = lookups.course_of(tx.state, made.question_id), Form.of(made)
+    forecaster, notes, warnings = current_name(tx.state, made.forecaster), [], []
+    if matched == "words":
+        notes.append(
+            f"these are the words of the open question {made.question_id}, so this is a forecast on it"
+        )
+    if matched == "new" and (earlier := lookups.with_words(tx.state, made.question)[:-1]):
+        notes.append(f"{earlier[-1]} had these words and is resolved, so this is a new question")
+    resolution = course.resolution if course else None
+    own = course.statements.get(forecaster, ()) if course else ()
+    counts = any(each.event_id == event_id and each.counts(resolution) for each in own)
+    if resolution and made.answers_seen and not counts:
+        warnings.append(
+            f"{made.question_id} is resolved as {as_text(resolution.outcome)}; no score uses this forecast"
+        )
+    elif made.answers_seen and not resolution:
+        seen = " or ".join(map(as_text, made.answers_seen))
+        warnings.append(
+            f"the answer {seen} was on the ledger before; if it returns, no score uses this forecast"
+        )
+    corrected = None
+    if form.kind == "yes/no" and made.probability is not None:
+        correction = lookups.correction_of(tx.state, forecaster)
+        corrected = correction.of(made.probability)
+        notes += filter(None, [correction.in_words(made.probability)])
+    return ForecastReceipt(
+        **done,
+        question_id=made.question_id,
+        question=made.question,
+        event_id=event_id,
+        warnings=warnings,
+        forecaster=forecaster,
+        stated=records.stated(form, form.figures(made) or ()),
+        due_on=date.fromisoformat(course.due_on) if course and course.due_on else made.due_on,
+        matched=matched,
+        counts=counts,
+        corrected=corrected,
+        notes=notes,
+    )
+
+
+def receipt_for(event: AnyEvent, done: Mapping[str, Any]) -> QuestionReceipt:
+    about = vars(event.data)
+    return QuestionReceipt(
+        **done, question_id=about["question_id"], question=about["question"], event_id=event.id
+    )
+
+
+def done_before(tx: Transaction, event: AnyEvent) -> QuestionReceipt:
+    return receipt_for(event, tx.repeat_of(event))
+
+
+@decider(request=digest_of, replay=by_first_event(done_before))
+def withdraw(tx: Transaction, request: WithdrawRequest) -> Outcome[QuestionReceipt]:
+    forecaster = _forecaster(tx, request.baseline)
+    course = finding.find_question(tx.state, tx.history, request.question)
+    if (newest := _newest(course, forecaster)) is None:
+        reason = f"{forecaster} has no forecast on {course.question_id}"
+        hint = f"give --actor; the forecasters are {', '.join(list(course.statements)[:20])}"
+        raise Refused("not_found", Problem(reason, "actor", forecaster, hint))
+    if not newest.figures:
+        return Outcome(done_before(tx, tx.state.get(newest.event_id, ForecastWithdrawn)))
+    if course.resolution:
+        reason = "is resolved, so its forecasts stand"
+        raise Refused("already_resolved", Problem(reason, "question", course.question_id))
+    about = {"question_id": course.question_id, "question": course.question, "why": request.why}
+    event = tx.record(ForecastWithdrawn(**about, **_after(tx, course, forecaster)))
+    return Outcome(
+        receipt_for(event, {"status": "withdrawn"}), body=[f"Why: {request.why}"] if request.why else []
+    )

@@ -1,0 +1,155 @@
+"""Decides resolutions, one or many at once, and corrections of a question's wording."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime, time
+from typing import Any
+
+from ledger.commands.command import Earlier, by_first_event, decider
+from ledger.commands.questions import finding
+from ledger.commands.questions.answers import answer_from
+from ledger.commands.questions.forecasting import QuestionReceipt, digest_of, done_before, receipt_for
+from ledger.commands.questions.requests import ResolveRequest, RewordRequest
+from ledger.commands.transaction import Outcome, Receipt, Transaction, digest
+from ledger.errors import Problem, Refused, invalid
+from ledger_events.base import AnyEvent, Event
+from ledger_events.questions import VOID, Answer, QuestionResolved, QuestionReworded, as_text
+from ledger_projections.lists import MAX_LISTED_IN_COMMIT, abridged
+from ledger_projections.markdown import counted
+from ledger_projections.questions import lookups
+from ledger_projections.questions.course import Course
+from ledger_projections.scoring import scores
+
+
+@dataclass(frozen=True, kw_only=True)
+class ResolutionReceipt(QuestionReceipt):
+    """`briers` has each forecaster's score on this question, unless it is void or asks for a number."""
+
+    outcome: Answer
+    briers: dict[str, float | None]
+
+
+@dataclass(frozen=True, kw_only=True)
+class ResolutionsReceipt(Receipt):
+    results: list[ResolutionReceipt]
+    batch: str | None = None
+    warnings: list[str] = field(default_factory=list)
+
+
+def closing_time(tx: Transaction, course: Course, known: datetime | None, field: str = "on") -> datetime:
+    """Midnight stands for a whole day. Now comes after every forecast, whatever its clock said."""
+    times = (each.time for own in course.statements.values() for each in own if each.time is not None)
+    now = max(tx.now, datetime.fromtimestamp(max(times, default=0), UTC))
+    if known is None:
+        return now
+    # Some time zone is already in tomorrow.
+    if (known - now).days >= 1:
+        raise invalid(Problem("is in the future", field, known.date().isoformat(), "leave it out for now"))
+    return min(now, datetime.combine(known, time(23, 59, 59), UTC) if known.time() == time() else known)
+
+
+def holder_if_same(tx: Transaction, course: Course, outcome: Answer) -> Event[QuestionResolved] | None:
+    """The resolution that holds, if there is one. It may not be contradicted."""
+    if (holder := course.resolution) is None:
+        return None
+    if holder.outcome != outcome:
+        reason = f"{course.question_id} is already resolved as {as_text(holder.outcome)}"
+        hint = (
+            f'to correct it, run `ledger undo {holder.event_id} --reason "..." --apply` and resolve it again'
+        )
+        raise Refused("already_resolved", Problem(reason, "outcome", outcome, hint))
+    return tx.state.get(holder.event_id, QuestionResolved)
+
+
+def too_late(course: Course | None) -> int:
+    """How many forecasts came after the answer."""
+    if course is None:
+        return 0
+    everyones = (each for own in course.statements.values() for each in own)
+    return sum(bool(each.figures) and not each.counts(course.resolution) for each in everyones)
+
+
+def _receipt(tx: Transaction, event: AnyEvent, done: Mapping[str, Any]) -> ResolutionReceipt:
+    assert isinstance(event.data, QuestionResolved)
+    outcome, course, briers = event.data.outcome, lookups.course_of(tx.state, event.data.question_id), {}
+    if course and course.resolution and outcome != VOID and outcome in course.form.answers:
+        right = course.form.answers.index(str(outcome))
+        for name in course.statements:
+            if (last := course.last_by(name)) and last.figures:
+                briers[name] = scores.rounded(scores.brier(course.form.chances(last.figures), right))
+    warnings = []
+    if late := too_late(course):
+        warnings.append(
+            f"{event.data.question_id}: no score uses {counted(late, 'forecast')} made after the answer"
+        )
+    common: dict[str, Any] = {**vars(receipt_for(event, done)), "warnings": warnings}
+    return ResolutionReceipt(**common, outcome=outcome, briers=briers)
+
+
+def _resolve(tx: Transaction, request: ResolveRequest, batch: str | None) -> ResolutionReceipt:
+    course = finding.find_question(tx.state, tx.history, request.question)
+    outcome = answer_from(course.form, request.outcome)
+    if holder := holder_if_same(tx, course, outcome):
+        return _receipt(tx, holder, tx.repeat_of(holder))
+    payload = QuestionResolved(
+        question_id=course.question_id,
+        question=course.question,
+        outcome=outcome,
+        resolved_at=closing_time(
+            tx, course, datetime.combine(request.on, time(), UTC) if request.on else None
+        ),
+        why=request.why,
+    )
+    return _receipt(tx, tx.record(payload, batch=batch), {"status": "resolved"})
+
+
+def _resolved_before(tx: Transaction, event: AnyEvent) -> ResolutionReceipt:
+    return _receipt(tx, event, tx.repeat_of(event))
+
+
+@decider(request=digest_of, replay=by_first_event(_resolved_before))
+def resolve(tx: Transaction, request: ResolveRequest) -> Outcome[ResolutionReceipt]:
+    return Outcome(_resolve(tx, request, None), body=[f"Why: {request.why}"] if request.why else [])
+
+
+def _all_resolved_before(tx: Transaction, earlier: Earlier, _requests: object) -> ResolutionsReceipt:
+    results = [_resolved_before(tx, event) for event in earlier.events]
+    return ResolutionsReceipt(
+        **tx.repeat_of(earlier.events[0]), results=results, batch=earlier.events[0].batch
+    )
+
+
+@decider(request=lambda requests: digest(*map(digest_of, requests)), replay=_all_resolved_before)
+def resolve_many(tx: Transaction, requests: Sequence[ResolveRequest]) -> Outcome[ResolutionsReceipt]:
+    batch, results, refusals = tx.new_batch("resolutions"), [], []
+    for number, request in enumerate(requests, 1):
+        try:
+            results.append(_resolve(tx, request, batch))
+        except Refused as error:
+            refusals += [(error.code, replace(problem, item=number)) for problem in error.problems]
+    if refusals:
+        raise Refused(refusals[0][0], *(problem for _, problem in refusals))
+    receipt = ResolutionsReceipt(
+        status="resolved" if tx.added else "duplicate",
+        results=results,
+        batch=batch if tx.added else None,
+        warnings=[warning for result in results for warning in result.warnings],
+    )
+    body = abridged([event.data.summary() for event in tx.added], MAX_LISTED_IN_COMMIT)
+    return Outcome(receipt, f"resolve {counted(len(tx.added), 'question')}", body)
+
+
+@decider(request=digest_of, replay=by_first_event(done_before))
+def reword(tx: Transaction, request: RewordRequest) -> Outcome[QuestionReceipt]:
+    course = finding.find_question(tx.state, tx.history, request.question)
+    if request.wording == course.question:
+        standing = (event for event in tx.history.about(course.question_id) if tx.state.event(event.id))
+        holder = [event for event in standing if vars(event.data)["question"] == course.question]
+        return Outcome(done_before(tx, holder[0]))
+    if others := {*finding.open_with_words(tx.state, request.wording)} - {course.question_id}:
+        raise invalid(Problem(f"is that of the open question {min(others)}", "wording", request.wording))
+    event = tx.record(
+        QuestionReworded(question_id=course.question_id, question=request.wording, why=request.why)
+    )
+    body = [f"Was: {course.question}", *([f"Why: {request.why}"] if request.why else [])]
+    return Outcome(receipt_for(event, {"status": "corrected"}), body=body)

@@ -1,0 +1,1 @@
+"""Reads files of forecasts and of resolutions."""

@@ -1,0 +1,1 @@
+"""Questions, their forecasts, and the scores of those who made them."""

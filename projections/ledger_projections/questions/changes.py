@@ -1,0 +1,65 @@
+"""What differs between two states in questions, forecasts, outcomes and scores."""
+
+from collections.abc import Iterator
+
+from ledger_events.questions import ForecastMade, as_text
+from ledger_projections.projection import Change
+from ledger_projections.questions import lookups
+from ledger_projections.questions.course import Course
+from ledger_projections.questions.leaderboard import ForecasterScores, leaderboard
+from ledger_projections.state import State
+
+
+def changes(before: State, after: State) -> list[Change]:
+    old, new = ({each.question_id: each for each in lookups.courses(state)} for state in (before, after))
+    touched = [(old.get(key), new.get(key)) for key in {**old, **new} if old.get(key) != new.get(key)]
+    found = [change for was, now in touched for change in _of_question(before, was, after, now)]
+    if any(course and course.resolution for pair in touched for course in pair):
+        found += _of_scores(before, after)
+    return found
+
+
+def _moved(
+    kind: str, name: str, what: str, was: str | None, now: str | None, absent: str
+) -> Iterator[Change]:
+    if was != now:
+        yield Change(kind, name, was, now, f"{what}: {was or absent} -> {now or absent}")
+
+
+def _of_question(before: State, old: Course | None, after: State, new: Course | None) -> Iterator[Change]:
+    if old is None or new is None:
+        if only := old or new:
+            name, words = only.question_id, only.question
+            text = f"question {name} {'added' if new else 'removed'}: {words}"
+            yield Change("question", name, words if old else None, words if new else None, text)
+        return
+    name = new.question_id
+    yield from _moved("question", name, f"wording of {name}", old.question, new.question, "")
+    yield from _moved("due", name, f"{name} is due", old.due_on, new.due_on, "no date")
+    was, now = (each.resolution and as_text(each.resolution.outcome) for each in (old, new))
+    yield from _moved("outcome", name, f"outcome of {name}", was, now, "open")
+    for forecaster in sorted({*old.statements, *new.statements}):
+        was, now = _said(before, old, forecaster), _said(after, new, forecaster)
+        yield from _moved("forecast", name, f"forecast by {forecaster} on {name}", was, now, "none")
+
+
+def _said(state: State, course: Course, forecaster: str) -> str | None:
+    last = course.last_by(forecaster)
+    return last and state.get(last.event_id, ForecastMade).data.stated()
+
+
+def _score(row: ForecasterScores | None) -> str:
+    parts = []
+    if row and row.brier is not None:
+        parts.append(f"Brier {row.brier:.4f} on {row.resolved}")
+    if row and row.ranges:
+        parts.append(f"coverage {row.ranges.coverage:.0%} on {row.ranges.resolved}")
+    return ", ".join(parts) or "none"
+
+
+def _of_scores(before: State, after: State) -> Iterator[Change]:
+    old, new = ({row.name: row for row in state.derive(leaderboard).forecasters} for state in (before, after))
+    for name in sorted({*old, *new}):
+        was, now = old.get(name), new.get(name)
+        if _score(was) != _score(now):
+            yield Change("leaderboard", name, was, now, f"score of {name}: {_score(was)} -> {_score(now)}")

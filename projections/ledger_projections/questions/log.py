@@ -1,0 +1,56 @@
+"""`forecasts-log.md`: a row for each event, in order of arrival. A row never changes."""
+
+from collections.abc import Iterable
+
+from ledger_events.base import AnyEvent
+from ledger_events.codec import utc_text
+from ledger_events.questions import (
+    PAYLOADS,
+    AboutQuestion,
+    ByForecaster,
+    ForecastMade,
+    QuestionResolved,
+    as_text,
+)
+from ledger_projections.markdown import table, table_row
+from ledger_projections.questions.selection import tag_text
+from ledger_projections.state import State
+
+_HEADING = "# Forecasts Log\n\n" + table(["When", "Id", "Question", "Who", "Said", "Notes"], []) + "\n"
+
+
+def render(state: State) -> str:
+    events = [event for kind in PAYLOADS for event in state.events(kind)]
+    return _HEADING + rows(sorted(events, key=lambda event: event.id))
+
+
+def rows(events: Iterable[AnyEvent]) -> str:
+    return "".join(table_row(_cells(event)) + "\n" for event in events)
+
+
+def _cells(event: AnyEvent) -> list[object]:
+    data, fields = event.data, vars(event.data)
+    assert isinstance(data, AboutQuestion)
+    who, said, notes = event.actor, "corrected the wording", [fields.get("why")]
+    when = fields.get("made_at") or fields.get("resolved_at")
+    if isinstance(data, QuestionResolved):
+        said = f"resolved: {as_text(data.outcome)}"
+    if isinstance(data, ByForecaster):
+        who, said = data.forecaster, "withdrawn"
+        notes.append("made after an answer was on the ledger" if data.answers_seen else None)
+    if isinstance(data, ForecastMade):
+        said = data.stated()
+        notes += [data.due_on and f"due {data.due_on}", "baseline" if data.baseline else None]
+        notes += [tag_text(*tag) for tag in (data.tags or {}).items()]
+    if source := fields.get("imported_from"):
+        notes.append(f"imported from {source}")
+    else:
+        when = when or event.recorded_at
+    return [
+        when and utc_text(when),
+        data.question_id,
+        data.question,
+        who,
+        said,
+        "; ".join(filter(None, notes)),
+    ]

@@ -1,0 +1,64 @@
+"""Reads the folded tables. Names are as they are now, after agents were renamed and merged."""
+
+from ledger_projections.decisions.agents import current_name, former_names
+from ledger_projections.questions import fold
+from ledger_projections.questions.course import Course, Form, Statement
+from ledger_projections.scoring.correction import Correction, correction_from, joined
+from ledger_projections.state import State
+
+
+def course_of(state: State, question_id: str) -> Course | None:
+    """None if no forecast on the question stands."""
+    tables = state.tables
+    if not (asked := tables[fold.ASKED].get(question_id)):
+        return None
+    renamed, statements = state.derive(former_names), dict[str, list[Statement]]()
+    for name, rows in tables[fold.STATEMENTS].get(question_id).items():
+        statements.setdefault(renamed.get(name, name), []).extend(Statement(*row) for row in rows)
+    return Course(
+        question_id=question_id,
+        first_event_id=asked[0],
+        wordings=[asked[1], *(tables[fold.WORDINGS].get(question_id) or ())],
+        form=Form(*asked[2:]),
+        due_on=tables[fold.DUE].get(question_id),
+        statements=dict(sorted(statements.items())),
+        resolution=fold.resolution_of(state, question_id),
+    )
+
+
+def question_ids(state: State, is_open: bool | None = None) -> list[str]:
+    """In the order in which they were first forecast."""
+    first_events = dict(state.tables[fold.OPEN].items())
+    if not is_open:
+        left_out = first_events if is_open is False else {}
+        first_events = {key: row[0] for key, row in state.tables[fold.ASKED].items() if key not in left_out}
+    return sorted(first_events, key=first_events.__getitem__)
+
+
+def courses(state: State, is_open: bool | None = None) -> list[Course]:
+    return [course for each in question_ids(state, is_open) if (course := course_of(state, each))]
+
+
+def with_words(state: State, text: str) -> list[str]:
+    """The questions that have, or once had, this wording."""
+    found = state.tables[fold.WORDS].get(fold.words_key(text)) or ()
+    return [question_id for question_id in found if question_id in state.tables[fold.ASKED]]
+
+
+def forecasters(state: State) -> dict[str, bool]:
+    """Whether each is a baseline."""
+    return {current_name(state, name): flag for name, flag in state.tables[fold.FORECASTERS].items()}
+
+
+def correction_of(state: State, forecaster: str) -> Correction:
+    """From all of the forecaster's yes/no questions that are resolved now."""
+    earlier = [name for name, now in state.derive(former_names).items() if now == forecaster]
+    records = (state.tables[fold.RECORDS].get(name) for name in (forecaster, *earlier))
+    return correction_from(joined(filter(None, records)))
+
+
+def is_baseline(state: State, forecaster: str) -> bool | None:
+    """None for a name that has made no forecast."""
+    earlier = [name for name, now in state.derive(former_names).items() if now == forecaster]
+    flags = (state.tables[fold.FORECASTERS].get(name) for name in (forecaster, *earlier))
+    return next((flag for flag in flags if flag is not None), None)

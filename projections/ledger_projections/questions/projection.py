@@ -1,0 +1,50 @@
+"""Questions, as the rest of the product sees them."""
+
+from collections.abc import Mapping, Sequence
+from datetime import date
+
+from ledger_events.base import AnyEvent
+from ledger_events.questions import PAYLOADS, ByForecaster
+from ledger_events.subjects.questions import LEADERBOARD, LOG
+from ledger_projections.markdown import counted
+from ledger_projections.projection import Change, DayOf, Irregularity, Patch, Projection, Story
+from ledger_projections.questions import fold, log, records, review
+from ledger_projections.state import State
+
+
+class QuestionsProjection(Projection):
+    def fold(self, state: State, event: AnyEvent) -> None:
+        fold.fold(state, event)
+
+    def revise(self, state: State, added: Sequence[AnyEvent]) -> Mapping[str, str | Patch] | None:
+        counts = state.counts()
+        if sum(counts.get(kind.TYPE, 0) for kind in PAYLOADS) == len(added):
+            return None
+        views: dict[str, str | Patch] = {LOG: Patch(log.rows(added))}
+        touched = {question_id for event in added for question_id in event.data.refs()}
+        if any(question_id not in state.tables[fold.OPEN] for question_id in touched):
+            views[LEADERBOARD] = self.render(LEADERBOARD, state)
+        return views
+
+    def irregularities(self, state: State) -> Sequence[Irregularity]:
+        return list(review.irregularities(state))
+
+    def changes(self, before: State, after: State) -> Sequence[Change]:
+        from ledger_projections.questions.changes import changes
+
+        return changes(before, after)
+
+    def status(self, state: State) -> Sequence[str]:
+        asked, still_open = (len(state.tables[name].items()) for name in (fold.ASKED, fold.OPEN))
+        return [f"{counted(asked, 'question')}, {still_open} open"] if asked else []
+
+    def story(self, state: State, ref: str, day_of: DayOf | None) -> Story | None:
+        from ledger_projections.questions.story import story
+
+        return story(state, ref)
+
+    def due(self, state: State, on: date, day_of: DayOf) -> int:
+        return len(records.due_ids(state, on))
+
+    def is_late(self, event: AnyEvent, day_of: DayOf | None) -> bool:
+        return isinstance(event.data, ByForecaster) and bool(event.data.answers_seen)

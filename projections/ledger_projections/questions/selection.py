@@ -1,0 +1,44 @@
+"""Chooses forecasts by their tags, and by the day on which their question was resolved."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date
+
+from ledger_events import unicode14
+from ledger_projections.questions.scored import Position
+
+
+def has_tag(tags: Mapping[str, str], wanted: str) -> bool:
+    """`model=x` asks for that value, and `model` for any. Names are stored in lower case."""
+    name, equals, value = wanted.partition("=")
+    held = tags.get(unicode14.casefold(name.strip()))
+    return held is not None and (not equals or held == value.strip())
+
+
+def tag_text(name: str, value: str) -> str:
+    return f"{name}={value}" if value else name
+
+
+def tagged(found: Iterable[Position], wanted: Sequence[str]) -> list[Position]:
+    if not wanted:
+        return list(found)
+    narrowed = (each.only(lambda said: all(has_tag(said.tags, tag) for tag in wanted)) for each in found)
+    return [each for each in narrowed if each]
+
+
+def tags_among(found: Iterable[Position]) -> list[tuple[str, str]]:
+    return sorted({tag for each in found for said in each.statements for tag in said.tags.items()})
+
+
+@dataclass(frozen=True)
+class Selection:
+    since: date | None = None
+    until: date | None = None
+    tags: Sequence[str] = ()
+
+    def of(self, found: Iterable[Position]) -> list[Position]:
+        first, last = self.since or date.min, self.until or date.max
+        return tagged((each for each in found if first <= each.resolved_on <= last), self.tags)
+
+
+EVERYTHING = Selection()

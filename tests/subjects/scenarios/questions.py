@@ -1,0 +1,20 @@
+from ledger import Source
+from tests.subjects.scenarios import write
+
+FORECASTS = b"""id,question,forecaster,probability,at
+old-1,Did it rain?,ann,0.8,2020-01-01
+old-1,Did it rain?,bo,0.4,2020-01-01"""
+
+WRITES = [
+    write("questions.forecast", "Is it flaky?", "70%", by="in 3 days", tags=["model=x"]),
+    write("questions.forecast", "is it flaky", 0.9),
+    write("questions.forecast", "Is it flaky?", 0.5, baseline="coin"),
+    write("questions.withdraw", "Is it flaky?", baseline="coin"),
+    write("questions.forecast", "Which colour?", options={"red": 0.6, "blue": 0.4}),
+    write("questions.forecast", "How many?", 0.8, low=10, high=20),
+    write("questions.correct", "Is it flaky?", "Is the test flaky?"),
+    write("questions.resolve", "Is the test flaky?", "yes"),
+    write("questions.resolve_many", {"Which colour?": "red", "How many?": 25}),
+    write("questions.import_forecasts", Source("old.csv", FORECASTS)),
+    write("questions.import_resolutions", Source("answers.csv", b"id,outcome,at\nold-1,no,2020-01-02")),
+]
