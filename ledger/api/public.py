@@ -25,6 +25,7 @@ from ledger.commands.questions.forecasting import ForecastReceipt, QuestionRecei
 from ledger.commands.questions.importing import QuestionImportReceipt
 from ledger.commands.questions.resolving import ResolutionReceipt, ResolutionsReceipt
 from ledger.commands.rules import Vocabulary
+from ledger.commands.studies.own_records import Recomputed, StudyRecords
 from ledger.commands.studies.receipts import StudyReceipt
 from ledger.commands.studies.requests import StudyRequest
 from ledger.commands.transaction import Receipt
@@ -153,6 +154,7 @@ __all__ = [
     "Ratings",
     "Rebuilt",
     "Receipt",
+    "Recomputed",
     "RecordingsImported",
     "RecordingsReceipt",
     "Refused",
@@ -175,6 +177,7 @@ __all__ = [
     "StudyDecided",
     "StudyMeasured",
     "StudyReceipt",
+    "StudyRecords",
     "StudyRegistered",
     "StudyRequest",
     "Subject",

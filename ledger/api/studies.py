@@ -5,8 +5,11 @@ from functools import partial
 from typing import Any, Unpack
 
 from ledger.api.namespace import Namespace, WriteOptions
-from ledger.commands.studies import deciders
-from ledger.commands.studies.measuring import findings
+from ledger.cache.snapshot import Snapshot
+from ledger.collector import collector_paused
+from ledger.commands.studies import deciders, own_records
+from ledger.commands.studies.measuring import ReadTable, findings
+from ledger.commands.studies.own_records import Recomputed, StudyRecords
 from ledger.commands.studies.receipts import StudyReceipt, required_study
 from ledger.commands.studies.requests import (
     AmendmentRequest,
@@ -21,11 +24,13 @@ from ledger.readers.documents import read_model
 from ledger.readers.source import File, Source, is_file, load_source
 from ledger.readers.studies import Join, read_sample, rows_as_source
 from ledger.validation import validate
-from ledger_events.studies import Diagnostic
+from ledger_events.studies import Diagnostic, StudyMeasured, StudyRegistered
 from ledger_events.studies.steps import Choice
 from ledger_projections.studies import advice
 from ledger_projections.studies.ladder import Rung, ladder
 from ledger_projections.studies.records import Debt, Study, studies
+from ledger_projections.studies.sources.own_table import own_table
+from ledger_projections.studies.sources.table import Table
 
 
 class Studies(Namespace):
@@ -41,6 +46,7 @@ class Studies(Namespace):
             self._engine.notify(f"warning: {warning}")
         return reply
 
+    @collector_paused()
     def measure(
         self,
         study: str,
@@ -61,7 +67,8 @@ class Studies(Namespace):
 
         Every gate whose columns the table has is computed, unless `gates` names some. `values` and `n`
         are by gate; a stabilization may be reported as "not reached by 200". `join` is a second file, which
-        adds its columns to the rows that have the same value in the column `on`.
+        adds its columns to the rows that have the same value in the column `on`. A study with a
+        `source` takes no data, and is computed from the ledger's own records.
         """
         source = load_source(data) if is_file(data) else None
         wanted = validate(
@@ -80,8 +87,16 @@ class Studies(Namespace):
         if wanted.data is not None:
             source = rows_as_source(wanted.data)
         second = _second_table(join, on, source)
-        read = partial(read_sample, source, worksheet, second) if source else None
-        found = findings(self.get(wanted.study).plan, wanted, read)
+        read: ReadTable | None = partial(read_sample, source, worksheet, second) if source else None
+        plan = self.get(wanted.study).plan
+        if plan.source and source:
+            reason = f"this study is measured on the ledger's own {plan.source}, and takes no table"
+            raise invalid(Problem(reason, "data", hint="leave out --data"))
+        if plan.source and (
+            wanted.gates or wanted.diagnostics or not (wanted.values or wanted.diagnostic_values)
+        ):
+            read = own_records.reader(*self._table(wanted.study))
+        found = findings(plan, wanted, read)
         for line in found.skipped:
             self._engine.notify(f"warning: {line}")
         return self._engine.write(deciders.measure(found), **options)
@@ -149,6 +164,45 @@ class Studies(Namespace):
         if not rungs:
             self.get(study, at=at)  # Refuses an id that was never registered.
         return rungs
+
+    def records(self, study: str, *, at: str | None = None) -> StudyRecords:
+        """The ledger's own records that count for a study with a `source`."""
+        return own_records.listed(*self._table(study, at))
+
+    def recompute(self, study: str, *, at: str | None = None) -> list[Recomputed]:
+        """Compute each measurement on the ledger's own records again, from the commit that it was made on."""
+
+        def measured(snapshot: Snapshot) -> list[tuple[str, StudyMeasured, str]]:
+            state, found = snapshot.state, required_study(snapshot.state, study)
+            own_records.need_source(found.plan, snapshot.history)
+            return [
+                (
+                    each.event_id,
+                    state.get(each.event_id, StudyMeasured).data,
+                    own_records.commit_measured(
+                        snapshot.history, snapshot.commit, each.event_id, each.records
+                    ),
+                )
+                for each in found.measurements
+                if each.records
+            ]
+
+        results = []
+        for event_id, stored, commit in self._engine.read(measured, at=at):
+            table, plan, _ = self._table(study, commit)
+            differences = tuple(own_records.differences(table, plan, stored))
+            results.append(Recomputed(stored.number, event_id, commit, not differences, differences))
+        return results
+
+    def _table(self, study: str, at: str | None = None) -> tuple[Table, StudyRegistered, str]:
+        """With the study's plan, and the commit that both are from."""
+
+        def read(snapshot: Snapshot) -> tuple[Table, StudyRegistered, str]:
+            plan = required_study(snapshot.state, study).plan
+            own_records.need_source(plan, snapshot.history)
+            return own_table(snapshot.state, snapshot.history, plan), plan, snapshot.commit
+
+        return self._engine.read(read, at=at)
 
 
 def _second_table(join: File | None, on: str | None, first: Source | None) -> Join | None:

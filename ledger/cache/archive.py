@@ -26,6 +26,11 @@ class GitArchive:
     def is_ancestor(self, earlier: str, later: str) -> bool:
         return self._cached_is_ancestor(earlier, later)
 
+    def descendants(self, commit_id: str) -> list[tuple[str, list[str]]]:
+        listing = ("rev-list", "--ancestry-path", "--topo-order", "--reverse", "--parents")
+        lines = self._place.repo.git(*listing, f"{commit_id}..{self._tip}", "--").decode().splitlines()
+        return [(commit, parents) for commit, *parents in map(str.split, lines)]
+
     def undo_keys(self, commit_id: str) -> list[str]:
         named = messages.named_by(messages.KEY, self.commit(commit_id).trailers)
         return list(dict.fromkeys([*named, *(note.key for note in self.notes(commit_id) if note.key)]))

@@ -13,7 +13,7 @@ from ledger.commands.studies.receipts import StudyReceipt
 from ledger.readers.source import load_source
 from ledger_events.studies.steps import Choice
 from ledger_projections.markdown import counted
-from ledger_projections.studies.wording import records_used
+from ledger_projections.studies.wording import left_out, records_used, rounded
 
 _STUDY = click.argument("study_id", metavar="ID")
 
@@ -90,7 +90,7 @@ def measure(
     encoding: str,
     **rest: Any,
 ) -> Output:
-    """Compute the gates from a table, or report their figures.
+    """Compute the gates from a table or the ledger's own records, or report their figures.
 
     Example: ledger study measure walks --data pairs.csv --diagnostic walk_rate:next_walk_rate
     """
@@ -271,3 +271,42 @@ def ladder(book: Ledger, at: str | None, study_id: str) -> Output:
         [(r.commit or "unknown")[:10], r.actor, "undone" if r.undone else "stands", r.text] for r in rungs
     ]
     return Output({"ladder": rungs}, lambda: [Grid(["commit", "who", "status", "step"], rows, wrap=["step"])])
+
+
+@study.command()
+@_STUDY
+@reads
+def records(book: Ledger, at: str | None, study_id: str) -> Output:
+    """List the ledger's own records that count for a study with a source.
+
+    Example: ledger study records new-model --json
+    """
+    found = book.studies.records(study_id, at=at)
+    headers = list(dict.fromkeys(name for row in found.rows for name in row if name != "events"))
+    rows = [[_cell(row.get(name)) for name in headers] for row in found.rows]
+    total = f"{counted(len(rows), 'row')} of {found.source}"
+    if found.left_out:
+        total += f" ({left_out(found.left_out)})"
+    return Output(found, lambda: [Grid(headers, rows), total] if rows else [total])
+
+
+def _cell(value: object) -> object:
+    return rounded(value) if isinstance(value, float) else "" if value is None else value
+
+
+@study.command()
+@_STUDY
+@reads
+def recompute(book: Ledger, at: str | None, study_id: str) -> Output:
+    """Compute a study's measurements on the ledger's own records again; fail if one differs.
+
+    Example: ledger study recompute new-model
+    """
+    found = book.studies.recompute(study_id, at=at)
+    lines = [
+        f"measurement {each.measurement}, at commit {each.commit[:10]}: "
+        + ("; ".join(each.differences) or "agrees")
+        for each in found
+    ]
+    ok = all(each.agrees for each in found)
+    return Output({"ok": ok, "measurements": found}, lambda: lines or ["nothing was measured yet"], ok)

@@ -73,6 +73,8 @@ class Archive(Protocol):
 
     def is_ancestor(self, earlier: str, later: str) -> bool: ...
 
+    def descendants(self, commit_id: str) -> Sequence[tuple[str, Sequence[str]]]: ...
+
     def notes(self, commit_id: str) -> Sequence[UndoNote]: ...
 
     def undo_keys(self, commit_id: str) -> Sequence[str]:
@@ -170,6 +172,10 @@ class History:
     def is_ancestor(self, earlier: str, later: str) -> bool:
         """Whether the first commit is the second, or in its history."""
         return self._archive.is_ancestor(earlier, later)
+
+    def descendants(self, commit_id: str) -> Sequence[tuple[str, Sequence[str]]]:
+        """Each later commit that descends from this one, with its parents. A parent comes first."""
+        return self._archive.descendants(commit_id)
 
     def __contains__(self, event_id: str) -> bool:
         return event_id in self.tables["moves"]

@@ -4,10 +4,12 @@ from functools import partial
 
 from ledger.commands.command import Earlier, decider
 from ledger.commands.studies.measuring import Findings
+from ledger.commands.studies.own_records import refuse_unknown_columns
 from ledger.commands.studies.receipts import (
     StudyReceipt,
     already_done,
     highest,
+    need_whole_history,
     next_step,
     receipt,
     required_study,
@@ -53,7 +55,9 @@ def register(tx: Transaction, wanted: StudyRequest) -> Outcome[StudyReceipt]:
     if standing := study_named(tx.state, wanted.id):
         _refuse_another_plan(wanted, [standing.plan], "is already registered")
         return already_done(tx, standing.event_id)
-    _need_whole_history(tx, "whether this id was registered before")
+    need_whole_history(tx.history, "whether this id was registered before")
+    if wanted.source:
+        refuse_unknown_columns(wanted)
     undone = registrations(tx.history, wanted.id)
     _refuse_another_plan(wanted, [event.data for event in undone], "was registered and undone")
     plan = {name: getattr(wanted, name) for name in Plan.model_fields}
@@ -136,7 +140,7 @@ def amend(tx: Transaction, wanted: AmendmentRequest) -> Outcome[StudyReceipt]:
         reason = f"it allows {counted(allowed, 'amendment')} and has none left; an undone one stays spent"
         hint = f"decide it as it stands, or register a new study with `supersedes: {study.id}`"
         raise Refused("no_amendments_left", Problem(reason, "study", study.id, hint))
-    _need_whole_history(tx, "how many amendments were spent")
+    need_whole_history(tx.history, "how many amendments were spent")
     payload = StudyAmended(**next_step(tx, study, StudyAmended), **wanted.model_dump(exclude={"study"}))
     body = [f"Finding: {wanted.finding}", f"Left alone: {wanted.left_alone}", f"Code: {wanted.code_commit}"]
     return Outcome(receipt(tx, tx.record(payload), "amended"), body=body)
@@ -212,9 +216,3 @@ def _required_debt(study: Study, named: str) -> Debt:
 
 def _was_asked_for(tx: Transaction, event_id: str) -> bool:
     return tx.history.event(event_id).request == tx.request
-
-
-def _need_whole_history(tx: Transaction, to_know: str) -> None:
-    if not tx.history.complete:
-        problem = Problem(f"a shallow clone cannot tell {to_know}", hint="run `git fetch --unshallow`")
-        raise Refused("shallow_clone", problem)

@@ -8,6 +8,7 @@ from ledger.errors import Problem, Refused, did_you_mean
 from ledger_events.base import Event
 from ledger_events.studies import Sensitivity, StudyAmended, StudyRegistered, StudyStep
 from ledger_events.studies.steps import Choice, Recommendation
+from ledger_projections.history import History
 from ledger_projections.state import State
 from ledger_projections.studies.attempts import Attempts, attempts
 from ledger_projections.studies.ladder import events_of, rungs_of
@@ -42,6 +43,12 @@ def required_study(state: State, study_id: str) -> Study:
     known = [event.data.study_id for event in state.events(StudyRegistered)]
     hint = did_you_mean(study_id, known) or "register it first, with `ledger study register FILE`"
     raise Refused("unknown_study", Problem("no study with this id is registered", "study", study_id, hint))
+
+
+def need_whole_history(history: History, to_know: str) -> None:
+    if not history.complete:
+        problem = Problem(f"a shallow clone cannot tell {to_know}", hint="run `git fetch --unshallow`")
+        raise Refused("shallow_clone", problem)
 
 
 def highest(tx: Transaction, study_id: str, kind: type[StudyStep]) -> int:

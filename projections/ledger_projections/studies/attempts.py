@@ -1,11 +1,14 @@
 """How often each gate was measured before it passed. With enough tries, any bar falls to chance."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from ledger_projections.markdown import counted
 from ledger_projections.studies.ladder import Rung
 from ledger_projections.studies.verdicts import GateResult
+
+_FATES = {"passed": "passing for a while", "inconclusive": "inconclusive"}
 
 
 @dataclass(frozen=True)
@@ -30,10 +33,10 @@ def _of_gate(gate: GateResult, rungs: Sequence[Rung]) -> Attempts:
     )
     before = max((at + 1 for at in range(stands) if tries[at][0].status != "passed"), default=0)
     if before:
-        undone = sum(undone for _, undone in tries[:before])
-        text = f"{gate.name} was measured {counted(before, 'time')} before it passed"
-        text += f" ({undone} of them undone)." if undone else "."
-        text += " Each further try makes a pass by chance more likely."
+        fates = Counter(_FATES.get(result.status, "missed") for result, _ in tries[:before])
+        fates["since undone"] = sum(undone for _, undone in tries[:before])
+        how = ", ".join(f"{count} {fate}" for fate, count in fates.items() if count)
+        text = f"{gate.name} was measured {counted(before, 'time')} before it passed ({how})."
     else:
         text = f"{gate.name} passed the first time that it was measured."
     if len(tries) > before + 1:

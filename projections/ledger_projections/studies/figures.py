@@ -17,6 +17,7 @@ from ledger_projections.studies.statistics import MIN_SUBJECTS, Unmeasurable
 MAX_LISTED_ROWS = 100
 _LEAST_CHANCE = Decimal("1e-15")
 _LOGARITHMS = Context(prec=20)
+_ROUNDING_ERROR = 1e-12
 _ROOTED = ("plain_error", "rmse")
 
 
@@ -52,7 +53,7 @@ def _fields(wanted: Statistic, estimate: Estimate, n: int) -> dict[str, Any]:
         return fields
     # Rounding must not leave the value outside its own interval.
     lower, upper = max(least, min(value, estimate.bounds[0])), min(most, max(value, estimate.bounds[1]))
-    if lower == upper:
+    if math.isclose(lower, upper, rel_tol=_ROUNDING_ERROR):
         return {**fields, "caveats": (means.NO_SPREAD,)}
     return {**fields, "lower": lower, "upper": upper, "method": estimate.method}
 

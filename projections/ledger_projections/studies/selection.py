@@ -1,7 +1,7 @@
 """Picks the rows of a table that a statistic uses, and sorts them into groups, units and pairs."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -18,6 +18,7 @@ class Sample:
 
     `present` are the asked-for columns that the table has. Only those of a whole statistic are parsed.
     Rows that share the label `unit` are known not to be independent, whatever a plan says.
+    `narrow` adds what this table implies to a statistic, and `caveats` hold for all its figures.
     """
 
     present: Sequence[str]
@@ -25,6 +26,8 @@ class Sample:
     numbers: Mapping[str, Sequence[float | None]]
     labels: Mapping[str, Sequence[str | None]]
     unit: str | None = None
+    narrow: Callable[[Statistic], Statistic] = lambda wanted: wanted
+    caveats: Sequence[str] = ()
 
     def has(self, wanted: Statistic) -> bool:
         return all(column in self.present for column in wanted.columns)
@@ -53,7 +56,7 @@ class Selection:
 
 def select(wanted: Statistic, sample: Sample) -> Selection:
     """Raises `Unmeasurable`."""
-    found = Selection()
+    found, wanted = Selection(caveats=list(sample.caveats)), sample.narrow(wanted)
     rows = _in_groups(wanted, sample, _matching(wanted, sample, found), found)
     by = wanted.pair or wanted.unit or wanted.subject or sample.unit
     units = _units(wanted, sample, rows, by, found)
@@ -105,7 +108,9 @@ def _in_groups(wanted: Statistic, sample: Sample, rows: Sequence[int], found: Se
         if side not in sides.values():
             raise _no_such_label(wanted.group, repr(name), (cells[at] for at in rows))
     found.dropped += [sample.row_numbers[at] for at in rows if cells[at] is None]
-    if others := [cells[at] for at in rows if cells[at] and at not in sides]:
+    # A long table is expected to hold other models, and a misspelt one shows as a row without its pair.
+    others = [cells[at] for at in rows if cells[at] and at not in sides]
+    if others and not wanted.pair:
         found.caveats.append(
             f"left out for another {wanted.group}: {counted(len(others), 'row')} ({_listed(others)})"
         )

@@ -36,7 +36,7 @@ def sensitivity(gate: Gate) -> Sensitivity | None:
         text += f"a true value {size} {'above' if gate.is_floor else 'below'} the bar is told from it"
         text += f" 4 times in 5{_assumption(gate, effect)}."
     if gate.bound is None:
-        text += " The gate judges the point alone, which clears the bar half the time with no effect at all."
+        text += " The gate judges the point alone, so a true value right on the bar passes half the time."
     return Sensitivity(gate=gate.name, n=n, effect=effect, in_sds=is_standardized, text=text)
 
 

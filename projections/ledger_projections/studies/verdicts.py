@@ -177,7 +177,9 @@ def _fields(figure: Figure, gate: Gate | None = None) -> dict[str, Any]:
         shown = f"not reached by {figure.not_reached_by}"
     else:
         shown = exact(figure.value) if figure.reported else rounded(figure.value, bars)
-    ends = (end for end in (figure.lower, figure.upper) if end is not None)
-    interval = " to ".join(rounded(end, bars if gate and gate.bound else ()) for end in ends)
+    ends = [end for end in (figure.lower, figure.upper) if end is not None]
+    # The two ends stay on their sides of the middle, so that 0.99996 to 0.99999 is not shown as 1 to 1.
+    marks = [sum(end / 2 for end in ends), *(bars if gate and gate.bound else ())]
+    interval = " to ".join(rounded(end, marks) for end in ends)
     stored = {name: value for name, value in vars(figure).items() if name != "of"}
     return {**stored, "shown": shown, "shown_interval": interval or None}

@@ -1,0 +1,1 @@
+"""The ledger's own records as tables that a study can be measured on."""

@@ -1,0 +1,23 @@
+"""The table of a study that is measured on the ledger's own records."""
+
+from importlib import import_module
+from typing import cast
+
+from ledger_events.studies import StudyRegistered
+from ledger_projections.history import History
+from ledger_projections.state import State
+from ledger_projections.studies.ladder import registrations
+from ledger_projections.studies.sources.proof import Proof
+from ledger_projections.studies.sources.table import Source, Table
+
+
+def source_of(name: str) -> Source:
+    """Imported late, since each brings a whole subject with it."""
+    return cast(Source, import_module(f"{__package__}.{name}").SOURCE)
+
+
+def own_table(state: State, history: History, plan: StudyRegistered) -> Table:
+    assert plan.source is not None
+    # From the plan's first registration, or undoing it and registering again would drop a bad start.
+    first = next(each for each in registrations(history, plan.study_id) if not plan.differences(each.data))
+    return source_of(plan.source).read(state, None if plan.retrospective else Proof(history, first))

@@ -1,0 +1,107 @@
+"""What each source of records gives: rows that say which events they rest on."""
+
+import hashlib
+import math
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from ledger_events.base import Payload
+from ledger_events.studies import Statistic
+from ledger_projections.markdown import counted
+from ledger_projections.state import State
+from ledger_projections.studies.selection import Sample
+from ledger_projections.studies.sources.proof import Proof
+
+Cell = float | str | bool | None
+_OUTCOMES = {"true": 1.0, "yes": 1.0, "false": 0.0, "no": 0.0}
+
+
+class Record(NamedTuple):
+    """`events` brought the record and then, if that is another event, its outcome."""
+
+    id: str
+    events: tuple[str, ...]
+    cells: Mapping[str, Cell]
+
+
+@dataclass
+class Table:
+    """`records` are in the order in which their outcomes became known. `caveats` hold for every figure."""
+
+    records: list[Record] = field(default_factory=list)
+    left_out: Counter[str] = field(default_factory=Counter)
+    caveats: list[str] = field(default_factory=list)
+
+    def note_undone(self, state: State, proof: Proof, *kinds: type[Payload]) -> None:
+        """Undoing the records that went badly would flatter any figure."""
+        ever = (event.id for kind in kinds for event in proof.history.events(kind))
+        if undone := sum(proof.is_new(event_id) and not state.event(event_id) for event_id in ever):
+            self.caveats.append(
+                f"recorded after the registration and since undone: {counted(undone, 'event')}"
+            )
+
+    @property
+    def sha256(self) -> str:
+        lines = (" ".join([record.id, *record.events]) + "\n" for record in self.records)
+        return hashlib.sha256("".join(lines).encode()).hexdigest()
+
+
+@dataclass(frozen=True)
+class Source:
+    """`read` is given no proof for a retrospective study. Users name the columns that start with `prefix`.
+
+    Rows that share the column `unit` are not independent. `narrow` adds what a statistic leaves unsaid.
+    """
+
+    read: Callable[[State, Proof | None], Table]
+    numbers: Sequence[str]
+    labels: Sequence[str]
+    prefix: str | None = None
+    unit: str | None = None
+    narrow: Callable[[Statistic], Statistic] = lambda wanted: wanted
+
+    @property
+    def columns(self) -> list[str]:
+        return [*self.labels, *self.numbers, *([f"{self.prefix}NAME"] if self.prefix else [])]
+
+    def lacks(self, wanted: Statistic) -> list[str]:
+        """The columns that it does not have, or not as the numbers that are wanted."""
+        absent = [column for column in wanted.number_columns if column not in self.numbers]
+        absent += [column for column in wanted.label_columns if column not in (*self.labels, *self.numbers)]
+        return [column for column in absent if not (self.prefix and column.startswith(self.prefix))]
+
+    def sample(self, table: Table, statistics: Iterable[Statistic]) -> Sample:
+        known = [self.narrow(each) for each in statistics if not self.lacks(each)]
+        numeric = {column for each in known for column in each.number_columns}
+        labelled = {column for each in known for column in (*each.label_columns, self.unit) if column}
+        rows = [record.cells for record in table.records]
+        return Sample(
+            present=sorted(numeric | labelled),
+            row_numbers=range(1, len(rows) + 1),
+            numbers={column: [_number(row.get(column)) for row in rows] for column in numeric},
+            labels={column: [_label(row.get(column)) for row in rows] for column in labelled},
+            unit=self.unit,
+            narrow=self.narrow,
+            caveats=table.caveats,
+        )
+
+
+def named_by_users(prefix: str, values: Mapping[str, Any]) -> dict[str, Cell]:
+    return {prefix + name: value for name, value in values.items() if isinstance(value, int | float | str)}
+
+
+def _number(cell: Cell) -> float | None:
+    """What is no number is an empty cell. A record cannot be corrected, so it must not stop a study."""
+    if cell is None:
+        return None
+    try:
+        number = float(cell)
+    except (ValueError, OverflowError):
+        return _OUTCOMES.get(str(cell).lower())
+    return number if math.isfinite(number) else None
+
+
+def _label(cell: Cell) -> str | None:
+    return None if cell in (None, "") else str(cell)

@@ -1,0 +1,231 @@
+"""Studies on the ledger's own records, in real repositories."""
+
+import json
+from datetime import UTC, datetime, timedelta
+from itertools import product
+
+import pytest
+
+from ledger import Ledger
+from ledger.readers.source import Source
+from ledger_events.studies import StudyRegistered
+from ledger_projections.studies.sources.proof import BACKDATED, EARLIER, HINDSIGHT, Proof
+from tests.matches_support import recording
+from tests.studies_support import plan, section
+from tests.support import Folder, calibration, changed, decision, refused
+
+NOON = datetime(2026, 5, 4, 12, tzinfo=UTC)
+SCORED = {"name": "brier", "statistic": "brier", "x": "confidence", "y": "outcome", "below": 0.25}
+ON_DECISIONS = plan(SCORED, source="decisions")
+COLUMNS = {"date": "day", "side_a": "one", "side_b": "two", "winner": "winner"}
+
+
+def set_clock(book, moment=NOON):
+    book._engine.clock = lambda: moment
+    return book
+
+
+@pytest.fixture
+def book(tmp_path):
+    with Ledger.init(tmp_path / "book", hooks=False) as opened:
+        yield set_clock(opened)
+
+
+@pytest.fixture
+def clone(book, tmp_path):
+    def cloned(*options):
+        Folder(tmp_path).git("clone", "--quiet", *options, f"file://{book.path}", "clone")
+        return set_clock(Ledger.open(tmp_path / "clone"))
+
+    return cloned
+
+
+def decide(book, *confidences, outcome="happened", **fields):
+    """Records decisions in one commit, and their outcomes in the next."""
+    fields = {"timestamp_iso8601": NOON.isoformat(), **fields}
+    made = book.submit([decision(confidence=each, **fields) for each in confidences])
+    ids = [each.event_id for each in made.results]
+    verdict = {"outcome": outcome, "variant_that_was_right": "neither"}
+    return made, outcome and book.submit([calibration(each, **verdict) for each in ids])
+
+
+def counting(book):
+    found = book.studies.records("eye")
+    return [row["confidence"] for row in found.rows], found.left_out
+
+
+def test_only_decisions_committed_after_the_registration_count(book):
+    decide(set_clock(book, NOON + timedelta(hours=5)), 0.11, 0.12)
+    waiting, _ = decide(book, 0.13, outcome=None)
+    set_clock(book).studies.register(ON_DECISIONS)
+    assert (
+        "has 0 (decisions left out: 3 not committed after" in refused(book.studies.measure, "eye")["reason"]
+    )
+
+    book.submit(calibration(waiting.results[0].event_id))
+    decide(book, 0.9, 0.8, 0.7)
+    decide(book, 0.6, outcome="partial")
+    decide(book, 0.21, timestamp_iso8601="2026-05-04T11:00:00Z")
+    decide(book, 0.22, outcome="void")
+    decide(book, 0.23, outcome=None)
+    known = decision(confidence=0.99, decision_type="waiver", timestamp_iso8601=NOON.isoformat())
+    book.submit([known, calibration("2026-05-04-waiver-01")])
+
+    reply = book.studies.measure("eye")
+    assert (reply.gates[0].value, reply.gates[0].n, reply.recommendation) == (0.0375, 4, "PROMOTE")
+    left_out = {EARLIER: 3, BACKDATED: 1, HINDSIGHT: 1, "void": 1, "still open": 1}
+    assert reply.measurement.records.left_out == left_out
+    assert "4 rows of the ledger's decisions at commit" in Folder(book.path).view("studies/eye.md")
+
+
+def test_an_imported_log_does_not_count_whatever_its_dates(book, tmp_path):
+    with Ledger.init(tmp_path / "other", hooks=False) as other:
+        decide(set_clock(other), 0.9, 0.8)
+    book.studies.register(ON_DECISIONS)
+    Folder(book.path).ledger("import", "decisions", Folder(other.path).tracker / "decisions-log.md")
+    assert counting(book) == ([], {"imported": 2})
+
+
+@pytest.mark.parametrize("joining", ["--no-rebase", "--rebase"])
+def test_what_was_written_without_seeing_the_registration_does_not_count(book, clone, joining):
+    with clone() as offline:
+        decide(offline, 0.11)
+        book.studies.register(ON_DECISIONS)
+        Folder(offline.path).git("pull", "--quiet", joining)
+        decide(offline, 0.9)
+        assert counting(offline) == ([0.9], {EARLIER: 1})
+
+
+def test_the_order_of_events_is_gits_own_ancestry(book, clone):
+    book.studies.register(ON_DECISIONS)
+    with clone() as other:
+        for turn in range(3):
+            decide(book, 0.1 + turn / 10)
+            decide(other, 0.6 + turn / 10, outcome=None)
+            puller, pulled = (book, other) if turn == 1 else (other, book)
+            Folder(puller.path).git("pull", "--quiet", "--no-rebase", pulled.path, "main")
+
+        def compare(snapshot):
+            history = snapshot.history
+            proof = Proof(history, history.events(StudyRegistered)[0])
+            commits = {event_id: history.added_by(event_id) for event_id in history.ids()}
+            return {
+                (proof.in_order(a, b), a != b and history.is_ancestor(commits[a], commits[b]), a < b)
+                for a, b in product(commits, repeat=2)
+            }
+
+        assert other._engine.read(compare) == {
+            (True, True, True),
+            (False, False, True),
+            (False, False, False),
+        }
+
+
+def test_undoing_hides_neither_a_bad_start_nor_a_bad_record(book):
+    registered = book.studies.register(ON_DECISIONS)
+    decide(book, 0.1, 0.2)
+    book.undo(registered.commit, reason="start again", dry_run=False)
+    book.studies.register(ON_DECISIONS)
+    _, outcome = decide(book, 0.01)
+    book.undo(outcome.commit, reason="it looks bad", dry_run=False)
+    decide(book, 0.8, 0.9)
+    reply = book.studies.measure("eye")
+    assert (reply.gates[0].n, reply.recommendation) == (4, "REJECT")
+    assert "brier: recorded after the registration and since undone: 1 event" in reply.cautions
+
+
+def test_the_first_n_are_a_fixed_sample_and_anyone_can_compute_them_again(book, clone):
+    gate = {**SCORED, "first": 6, "bound": "upper", "where": {"extra.model": "new"}}
+    book.studies.register(plan(gate, source="decisions"))
+    decide(book, 0.9, 0.8, 0.85, 0.95, extra={"model": "new"})
+    decide(book, 0.1, extra={"model": "old"})
+    assert (
+        book.studies.measure("eye", key="monday").gates[0].verdict
+        == "not passed, since n is 4 and 6 are required"
+    )
+    assert book.studies.measure("eye").status == "duplicate"
+    decide(book, 0.7, 0.75, 0.01, extra={"model": "New"})
+    assert book.studies.measure("eye", key="monday").status == "duplicate"
+    reply = book.studies.measure("eye")
+    assert (reply.status, reply.gates[0].n, reply.recommendation) == ("measured", 6, "PROMOTE")
+    assert reply.attempts[0].text == "brier was measured 1 time before it passed (1 inconclusive)."
+
+    decide(book, 0.02, extra={"model": "new"})
+    with clone() as anyone:
+        there = Folder(anyone.path)
+        assert [each["agrees"] for each in there.json("study", "recompute", "eye")["measurements"]] == [
+            True
+        ] * 2
+        assert "9 rows of decisions" in there.ledger("study", "records", "eye").stdout
+
+
+def test_a_figure_that_the_records_do_not_give_is_found_out(book, here):
+    book.studies.register(ON_DECISIONS)
+    decide(book, 0.1, 0.2, 0.3, 0.4)
+    measured = book.studies.measure("eye")
+    file = next((book.path / "events").rglob(f"{measured.event_id}*"))
+    event = json.loads(file.read_text())
+    event["id"], event["data"]["number"] = "00000011-aaaaaaaa", 2
+    event["data"]["gates"][0]["value"] = 0.2
+    file.with_name("00000011-aaaaaaaa-study.measured.json").write_text(json.dumps(event))
+    here.git("add", "events")
+    here.git("commit", "--quiet", "-m", "Written by hand")
+    honest, written = here.json("study", "recompute", "eye", expect=1)["measurements"]
+    assert (honest["agrees"], written["agrees"]) == (True, False)
+    assert "brier is stored as 0.2 (n = 4" in written["differences"][0]
+    assert "comes to 0.575" in written["differences"][0]
+
+
+def test_nothing_but_the_records_can_measure_it(book, clone):
+    for bad, reason in [({"x": "confidnce"}, "no such column"), ({"x": "agent"}, "holds no numbers")]:
+        assert reason in refused(book.studies.register, plan({**SCORED, **bad}, source="decisions"))["reason"]
+    book.studies.register(ON_DECISIONS)
+    decide(book, 0.6)
+    assert refused(book.studies.measure, "eye", values={"brier": 0.1})["error"] == "must_be_computed"
+    assert (
+        "takes no table" in refused(book.studies.measure, "eye", [{"confidence": 1, "outcome": 1}])["reason"]
+    )
+    with clone("--depth=1") as shallow:
+        assert refused(shallow.studies.measure, "eye")["error"] == "shallow_clone"
+
+
+def test_a_retrospective_study_takes_everything_and_says_so(book, here):
+    decide(book, 0.6, 0.7, 0.8, 0.9)
+    book.studies.register({**ON_DECISIONS, "retrospective": True})
+    assert book.studies.measure("eye").gates[0].n == 4
+    assert "the study is retrospective" in section(here.view("studies/eye.md"), "Recommendation")
+
+
+def sheet(book, *games):
+    lines = ["day,one,two,winner", *(f"2026-05-{game}" for game in games)]
+    book.matches.import_sheet(Source("games.csv", "\n".join(lines).encode()), "club", columns=COLUMNS)
+
+
+def test_a_grown_sheet_counts_only_for_the_games_played_since(book):
+    old = ["01,Ana,Bo,Bo", "20,Ana,Cy,Cy"]
+    sheet(book, *old)
+    wins = {"name": "ana", "statistic": "proportion", "x": "won", "where": {"player": "ana"}, "above": 0.5}
+    first_named = changed(wins, name="first", where=None)
+    elo = {"name": "elo", "statistic": "brier", "x": "expected", "y": "score", "below": 0.25}
+    book.studies.register(plan(wins, first_named, elo, source="games"))
+    new = ["05,Ana,Bo,Ana", "06,Cy,Ana,Ana", "07,Bo,Ana,Ana", "08,Cy,Ana,Cy", "09,Bo,Cy,Cy"]
+    sheet(set_clock(book, NOON + timedelta(days=30)), *old, "02,Ana,Cy,Ana", "04,Ana,Bo,Ana", *new)
+    reply = book.studies.measure("eye")
+    assert [(gate.value, gate.n) for gate in reply.gates[:2]] == [(0.75, 4), (0.4, 5)]
+    assert reply.gates[2].n == 5
+    same_day = "imported with only the registration's day"
+    assert reply.measurement.records.left_out == {EARLIER: 2, BACKDATED: 1, same_day: 1}
+    assert book.studies.recompute("eye")[0].agrees
+
+
+def test_a_recording_counts_if_it_started_after_the_registration(book):
+    book.studies.register(
+        plan({"name": "first", "statistic": "mean", "x": "score", "above": 0.5}, source="games")
+    )
+    games = [
+        recording(name, winner=1, started_at=f"2026-05-04T{hour}:00:00Z")
+        for name, hour in [("before", 11), ("after", 13)]
+    ]
+    book.matches.import_recordings(games)
+    found = book.studies.records("eye")
+    assert ([row["game"] for row in found.rows], found.left_out) == (["default: after"] * 2, {BACKDATED: 1})
