@@ -37,8 +37,8 @@ class Finding(Model):
 class DecisionRecorded(Payload):
     """An agent's recommendation, with the chance that it gave for `happened`.
 
-    Absent `variants` and `red_team_findings` are `n/a`. `imported_from` names the log that the
-    decision was moved in from.
+    Absent `variants` and `red_team_findings` are `n/a`, as is any text or date that the ledger did not ask
+    for. `imported_from` names the log that the decision was moved in from.
     """
 
     TYPE = "decision.recorded"
@@ -53,7 +53,9 @@ class DecisionRecorded(Payload):
     dialectical_synthesis: str
     red_team_findings: tuple[Finding, ...] | None = None
     confidence: float = Field(ge=0, le=1)
-    will_verify_on: str = Field(pattern=r"^([0-9]{4}-[0-9]{2}-[0-9]{2}|end of week [0-9]+|end of season)$")
+    will_verify_on: str = Field(
+        pattern=r"^([0-9]{4}-[0-9]{2}-[0-9]{2}|end of week [0-9]+|end of season|n/a)$"
+    )
     extra: dict[str, JsonValue] | None = None
     imported_from: str | None = None
 
@@ -116,6 +118,19 @@ class DecisionPostponed(_AboutDecision):
         return f"postpone {self.decision_id} to {self.due_on}"
 
 
+class DecisionReworded(_AboutDecision):
+    """A typo is put right: the text named `field`, such as `recommendation`, now reads as `text`."""
+
+    TYPE = "decision.reworded"
+
+    field: str
+    text: str
+    reason: str | None = None
+
+    def summary(self) -> str:
+        return f"correct the {self.field} of {self.decision_id}: {self.text}"
+
+
 class EntryFlagged(Payload):
     """Text that someone typed into a view by hand. It is kept for review and counts nowhere."""
 
@@ -165,4 +180,13 @@ class AgentRetired(Payload):
         return f"retire agent {self.name}"
 
 
-PAYLOADS = (DecisionRecorded, DecisionCalibrated, DecisionPostponed, EntryFlagged)
+PAYLOADS = (
+    DecisionRecorded,
+    DecisionCalibrated,
+    DecisionPostponed,
+    DecisionReworded,
+    EntryFlagged,
+    AgentRenamed,
+    AgentMerged,
+    AgentRetired,
+)

@@ -50,7 +50,9 @@ class DetailedSubject(Subject):
     """Its commands under `ledger import`."""
     tools: str = "ledger.mcp.plain:tools"
     inputs: Mapping[str, str] = field(default_factory=dict)
-    """What `ledger schema` prints: a model, or a function from the vocabulary to a schema."""
+    """What `ledger schema` prints: a model, or a function from the ledger's rules to a schema."""
+    reword: str | None = None
+    """What `ledger correct` calls for one of its ids: see `ledger.commands.correcting`."""
     demo: str | None = None
 
     @property

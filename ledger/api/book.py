@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from ledger.api.outputs import Outputs
     from ledger.api.questions import Questions
     from ledger.api.studies import Studies
+    from ledger.commands.correcting import CorrectionReceipt
     from ledger.commands.decisions.deciders import DecisionReceipt
     from ledger.commands.decisions.submission import SubmissionReceipt
     from ledger.commands.plain import SubjectReceipt
@@ -149,6 +150,22 @@ class Ledger:
         if isinstance(payload, Iterable) and not isinstance(payload, Mapping | str | bytes):
             return self.decisions.submit_many(payload, **options)
         return self.decisions.submit_one(payload, **options)
+
+    def correct(
+        self,
+        id: str,
+        text: str,
+        *,
+        field: str | None = None,
+        reason: str | None = None,
+        **options: Unpack[WriteOptions],
+    ) -> CorrectionReceipt:
+        """Fix a typo in a decision's or question's text. Its id, outcome and earlier wording stay."""
+        from ledger.commands.correcting import CorrectRequest, correct
+        from ledger.validation import validate
+
+        request = validate(CorrectRequest, {"id": id, "text": text, "field": field, "reason": reason})
+        return self._engine.write(correct(request), **options)
 
     def undo(self, *targets: str, reason: str | None = None, **options: Unpack[WriteOptions]) -> UndoReceipt:
         """Take back commits, batches, events or display ids. Undoing an undo restores its events."""

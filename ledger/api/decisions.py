@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterable, Mapping, Sequence
-from datetime import date
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from datetime import UTC, date
 from typing import TYPE_CHECKING, Annotated, Any, Unpack
 
 from pydantic import Field
@@ -13,20 +14,25 @@ from ledger.api.namespace import Namespace, WriteOptions
 from ledger.cache.snapshot import Snapshot
 from ledger.commands.decisions import deciders, submission
 from ledger.commands.decisions.deciders import DecisionReceipt, FlagReceipt, PostponementReceipt
+from ledger.commands.decisions.needs import with_shortfalls
 from ledger.commands.decisions.requests import (
     AppendRequest,
     CalibrateRequest,
     PostponeRequest,
+    is_an_append,
     parse_payload,
 )
 from ledger.commands.decisions.submission import Item, SubmissionReceipt
+from ledger.commands.decisions.vocabulary import in_force
+from ledger.commands.rules import Rules
 from ledger.errors import Problem, Refused, did_you_mean, invalid
-from ledger.filters import Flag
+from ledger.filters import Flag, OneOrMore, values_of
 from ledger.paging import first_page, last_seen
 from ledger.progress import tracked, working
 from ledger.validation import validate
-from ledger_events.decisions import EntryFlagged
-from ledger_projections.decisions import records, scoreboard
+from ledger_events.decisions import DecisionRecorded, EntryFlagged
+from ledger_projections.decisions import records
+from ledger_projections.decisions.agents import current_name, roster
 from ledger_projections.decisions.records import Decision, Due, FoundDecisions
 from ledger_projections.decisions.scoreboard import Scoreboard
 
@@ -37,34 +43,54 @@ if TYPE_CHECKING:
 
 _MAX_PROBLEMS = 1000
 
+_Agents = Annotated[OneOrMore, Field(description="Only this agent's.")]
+_Types = Annotated[OneOrMore, Flag("--type"), Field(description="Only of this type.")]
+_Since = Annotated[date | None, Field(description="Made on or after this day.")]
+_Until = Annotated[date | None, Field(description="Made on or before this day.")]
 
-def _items(payloads: list[tuple[Any, int | None]], file: str | None = None) -> list[Item]:
-    """Each payload with its line. Refuses with the problems of them all."""
+
+def _items(
+    payloads: list[tuple[Any, int | None]], rules: Callable[[], Rules], file: str | None = None
+) -> list[Item]:
+    """Each payload with its line. Refuses with the problems of them all; only then are the rules read."""
     if not payloads:
         raise invalid(Problem("there is no payload", file=file))
-    items, problems = [], []
-    for number, (payload, line) in enumerate(tracked(payloads, "Checking payloads"), 1):
+    items, faults, count = [], list[list[Problem]](), 0
+    for payload, line in tracked(payloads, "Checking payloads"):
         try:
             items.append(Item(parse_payload(payload), file, line))
+            faults.append([])
         except Refused as error:
-            problems += submission.placed(error, file, line, number if len(payloads) > 1 else None)
-        if len(problems) >= _MAX_PROBLEMS and number < len(payloads):
-            raise invalid(
-                *problems, Problem(f"the payloads after number {number} were not checked", file=file)
-            )
-    if problems:
-        raise invalid(*problems)
+            faults.append([*error.problems])
+            if (count := count + len(error.problems)) >= _MAX_PROBLEMS:
+                break
+    if count:
+        raise invalid(*_all_problems(payloads, faults, rules(), file))
     return items
+
+
+def _all_problems(
+    payloads: list[tuple[Any, int | None]], faults: list[list[Problem]], rules: Rules, file: str | None
+) -> Iterator[Problem]:
+    count = 0
+    for number, ((payload, line), found) in enumerate(zip(payloads, faults, strict=False), 1):
+        problems = with_shortfalls(found, payload, rules, is_payload=True) if is_an_append(payload) else found
+        yield from (
+            replace(p, file=file, line=line, item=number if len(payloads) > 1 else None) for p in problems
+        )
+        if (count := count + len(problems)) >= _MAX_PROBLEMS and number < len(payloads):
+            yield Problem(f"the payloads after number {number} were not checked", file=file)
+            return
 
 
 class Decisions(Namespace):
     def submit_one(self, payload: Mapping[str, Any], **options: Unpack[WriteOptions]) -> DecisionReceipt:
         """Record an append or a calibration, as its `mode` or its fields say."""
-        return self._one(_items([(payload, None)])[0], options)
+        return self._one(_items([(payload, None)], self._rules)[0], options)
 
     def submit_many(self, payloads: Iterable[Any], **options: Unpack[WriteOptions]) -> SubmissionReceipt:
         """Record payloads as one all-or-nothing commit. Later ones see earlier ones."""
-        return self._many(_items([(payload, None) for payload in payloads]), options)
+        return self._many(_items([(payload, None) for payload in payloads], self._rules), options)
 
     def submit_file(
         self, file: File, *, encoding: str = "utf-8", **options: Unpack[WriteOptions]
@@ -77,10 +103,13 @@ class Decisions(Namespace):
         with working("Reading payloads"):
             documents = read_documents(source)
         name = None if source.name == "-" else source.name
-        items = _items([(document.value, document.line) for document in documents], name)
+        items = _items([(document.value, document.line) for document in documents], self._rules, name)
         if len(items) == 1 and not documents[0].listed:
             return self._one(items[0], options)
         return self._many(items, options)
+
+    def _rules(self) -> Rules:
+        return self._engine.read(lambda snapshot: snapshot.rules)
 
     def _one(self, item: Item, options: WriteOptions) -> DecisionReceipt:
         return self._engine.write(submission.submit_one(item), **options)
@@ -91,8 +120,14 @@ class Decisions(Namespace):
     def append(
         self, fields: Mapping[str, Any] | AppendRequest, **options: Unpack[WriteOptions]
     ) -> DecisionReceipt:
-        """Record a decision. Its timestamp defaults to now."""
-        return self._one(Item(validate(AppendRequest, fields)), options)
+        """Record a decision. The ledger's rules say which fields it needs; its timestamp defaults to now."""
+        try:
+            request = validate(AppendRequest, fields)
+        except Refused as error:
+            raise invalid(
+                *with_shortfalls([*error.problems], fields, self._rules(), is_payload=False)
+            ) from None
+        return self._one(Item(request, is_payload=False), options)
 
     def calibrate(
         self, fields: Mapping[str, Any] | CalibrateRequest, **options: Unpack[WriteOptions]
@@ -126,7 +161,7 @@ class Decisions(Namespace):
         from ledger.readers.source import load_source
 
         source = load_source(file, encoding)
-        log = read_log(source, date_order)
+        log = read_log(source, date_order, self._rules())
         handed_over = self._committed_views(source.name)
         return self._engine.write(import_log(log, handed_over), **options)
 
@@ -154,30 +189,63 @@ class Decisions(Namespace):
         stray = validate(EntryFlagged, {"source": source.basename, "text": text, "note": note})
         return self._engine.write(deciders.flag(stray), **options)
 
-    def due(self, on: date | None = None, *, agent: str | None = None, at: str | None = None) -> Due:
+    def due(self, on: date | None = None, *, agent: OneOrMore = None, at: str | None = None) -> Due:
         """What is unverified and due by a day, which defaults to today in UTC."""
         day = on or self._engine.now().date()
 
         def query(snapshot: Snapshot) -> Due:
-            self._warn_if_unknown(agent, snapshot.rules.vocabulary.agents)
+            self._agents(snapshot, agent)
             return records.due(snapshot.state, day, snapshot.rules.calendar.day_of, agent)
 
         return self._engine.read(query, at)
 
-    def _warn_if_unknown(self, name: str | None, allowed: Sequence[str] | None) -> None:
+    def _agents(self, snapshot: Snapshot, given: OneOrMore) -> set[str]:
+        """The names that they have now."""
+        if not values_of(given):
+            return set()
+        state = snapshot.state
+        allowed = in_force(snapshot.rules, state).vocabulary.agents
+        self._warn_if_unknown(given, allowed)
+        known = [] if allowed else [each.name for each in roster(state)]
+        for name in values_of(given):
+            if known and current_name(state, name) not in known:
+                self._warn(f"{name!r} has no record here", did_you_mean(name, known))
+        return {current_name(state, name) for name in values_of(given)}
+
+    def _warn_if_unknown(self, names: OneOrMore, allowed: Sequence[str] | None) -> None:
         """Not a refusal, since older decisions may have a name that the vocabulary has lost."""
-        if name and allowed and name not in allowed:
-            hint = did_you_mean(name, allowed)
-            self._engine.notify(f"warning: {name!r} is not in the vocabulary" + (f"; {hint}" if hint else ""))
+        for name in values_of(names):
+            if allowed and name not in allowed:
+                self._warn(f"{name!r} is not in the vocabulary", did_you_mean(name, allowed))
+
+    def _warn(self, text: str, hint: str | None) -> None:
+        self._engine.notify(f"warning: {text}; {hint}" if hint else f"warning: {text}")
+
+    def _selection(
+        self,
+        snapshot: Snapshot,
+        agent: OneOrMore,
+        decision_type: OneOrMore,
+        since: date | None,
+        until: date | None,
+    ) -> Callable[[str, str, date], bool]:
+        """A test of a decision's agent, type and day."""
+        agents, types = self._agents(snapshot, agent), values_of(decision_type)
+        self._warn_if_unknown(types, snapshot.rules.vocabulary.decision_types)
+        return lambda name, kind, day: (
+            (not agents or current_name(snapshot.state, name) in agents)
+            and (not types or kind in types)
+            and (since or day) <= day <= (until or day)
+        )
 
     def search(
         self,
-        text: Annotated[str | None, Field(description="In its id, reasons or lesson, in any case.")] = None,
+        text: Annotated[OneOrMore, Field(description="In its id, reasons or lesson, in any case.")] = None,
         *,
-        agent: Annotated[str | None, Field(description="Only this agent's.")] = None,
-        decision_type: Annotated[str | None, Flag("--type"), Field(description="Only of this type.")] = None,
-        since: Annotated[date | None, Field(description="Made on or after this day.")] = None,
-        until: Annotated[date | None, Field(description="Made on or before this day.")] = None,
+        agent: _Agents = None,
+        decision_type: _Types = None,
+        since: _Since = None,
+        until: _Until = None,
         open: Annotated[
             bool | None, Flag("--open/--verified"), Field(description="Whether it still lacks an outcome.")
         ] = None,
@@ -188,28 +256,57 @@ class Decisions(Namespace):
     ) -> FoundDecisions:
         """The decisions that pass every filter given, in order of arrival.
 
+        Of several agents or types any will do, and of several texts all must occur.
         `limit` keeps the newest that many, and the reply's `next_cursor` is the `cursor` of those before.
         """
         before = min(filter(None, [before, last_seen(cursor)]), default=None)
 
-        def passes(decision: Decision) -> bool:
-            day = date.fromisoformat(decision.timestamp_iso8601[:10])
-            return (
-                agent in (None, decision.emitted_by)
-                and decision_type in (None, decision.decision_type)
-                and (since or day) <= day <= (until or day)
-                and (not text or records.mentions(decision, text))
-            )
-
         def query(snapshot: Snapshot) -> FoundDecisions:
-            self._warn_if_unknown(agent, snapshot.rules.vocabulary.agents)
-            self._warn_if_unknown(decision_type, snapshot.rules.vocabulary.decision_types)
+            is_selected = self._selection(snapshot, agent, decision_type, since, until)
+
+            def passes(decision: Decision) -> bool:
+                day = date.fromisoformat(decision.timestamp_iso8601[:10])
+                return is_selected(decision.emitted_by, decision.decision_type, day) and all(
+                    records.mentions(decision, each) for each in values_of(text)
+                )
+
             newest = records.newest_first(snapshot.state, snapshot.rules.calendar.day_of, open, before)
             kept, more = first_page(filter(passes, newest), limit, lambda decision: decision.event_id)
             return FoundDecisions(kept[::-1], more)
 
         return self._engine.read(query, at)
 
-    def scoreboard(self, *, at: str | None = None) -> Scoreboard:
-        """Each agent's record over its verified decisions."""
-        return self._engine.read(lambda snapshot: scoreboard.scoreboard(snapshot.state), at)
+    def scoreboard(
+        self,
+        *,
+        agent: _Agents = None,
+        decision_type: _Types = None,
+        since: _Since = None,
+        until: _Until = None,
+        by: Annotated[str | None, Field(description="Also group by this field of extra.")] = None,
+        at: str | None = None,
+    ) -> Scoreboard:
+        """Each agent's record over its verified decisions, or over those that pass every filter given."""
+        from ledger_projections.decisions.standings import standings
+
+        field = by.removeprefix("extra.") if by else None
+
+        def query(snapshot: Snapshot) -> Scoreboard:
+            is_selected = self._selection(snapshot, agent, decision_type, since, until)
+
+            def passes(decision: DecisionRecorded) -> bool:
+                day = decision.timestamp_iso8601.astimezone(UTC).date()
+                return is_selected(decision.emitted_by, decision.decision_type, day)
+
+            board = standings(
+                snapshot.state, passes if agent or decision_type or since or until else None, field
+            )
+            if [group.value for group in board.groups] == [None]:
+                known = {
+                    name for event in records.standing(snapshot.state) for name in event.data.extra or ()
+                }
+                hint = None if field in known else did_you_mean(field, sorted(known))
+                self._warn(f"none of these decisions has {field!r} in its extra", hint)
+            return board
+
+        return self._engine.read(query, at)

@@ -1,13 +1,16 @@
 """Every name that `ledger` exports."""
 
 from ledger.analysis.listing import Listing
+from ledger.api.agents import Roster
 from ledger.api.audit import Diff
 from ledger.api.book import Ledger
 from ledger.api.matches import Preview
 from ledger.api.namespace import WriteOptions
 from ledger.api.outputs import Exported, PublishReceipt, Reported
 from ledger.commands.analyses import AnalysisReceipt, KnowledgeReceipt
+from ledger.commands.correcting import CorrectionReceipt
 from ledger.commands.decisions.deciders import (
+    AppendReceipt,
     CalibrationReceipt,
     DecisionReceipt,
     FlagReceipt,
@@ -15,6 +18,7 @@ from ledger.commands.decisions.deciders import (
 )
 from ledger.commands.decisions.importing import LogImportReceipt
 from ledger.commands.decisions.requests import AppendRequest, CalibrateRequest
+from ledger.commands.decisions.roster import AgentReceipt
 from ledger.commands.decisions.submission import SubmissionReceipt
 from ledger.commands.matches.batch import BatchReceipt
 from ledger.commands.matches.imports import AliasReceipt, IdentitiesReceipt, RecordingsReceipt, SheetReceipt
@@ -42,7 +46,16 @@ from ledger.readers.source import Source
 from ledger.replies import as_json
 from ledger_events.analyses import AnalysisCompleted, KnowledgeAdded
 from ledger_events.base import Code, Event, Payload
-from ledger_events.decisions import DecisionCalibrated, DecisionPostponed, DecisionRecorded, EntryFlagged
+from ledger_events.decisions import (
+    AgentMerged,
+    AgentRenamed,
+    AgentRetired,
+    DecisionCalibrated,
+    DecisionPostponed,
+    DecisionRecorded,
+    DecisionReworded,
+    EntryFlagged,
+)
 from ledger_events.matches import (
     AliasAdded,
     IdentitiesImported,
@@ -64,9 +77,11 @@ from ledger_events.studies.plan import Diagnostic
 from ledger_events.subject import Subject
 from ledger_hooks.installer import Hook
 from ledger_projections.analyses.knowledge import KnowledgeHit
+from ledger_projections.decisions.agents import Agent
 from ledger_projections.decisions.brief import AgentBrief
 from ledger_projections.decisions.records import Decision, DecisionList, Due, FoundDecisions
 from ledger_projections.decisions.scoreboard import Scoreboard, ScoreboardRow
+from ledger_projections.decisions.wording import Rewording
 from ledger_projections.matches.funnel import Fate
 from ledger_projections.matches.imports import FunnelReport
 from ledger_projections.matches.review import GameCard
@@ -83,11 +98,17 @@ from ledger_projections.studies.records import Debt, Study
 from ledger_projections.timeline import LogEntry
 
 __all__ = [
+    "Agent",
     "AgentBrief",
+    "AgentMerged",
+    "AgentReceipt",
+    "AgentRenamed",
+    "AgentRetired",
     "AliasAdded",
     "AliasReceipt",
     "AnalysisCompleted",
     "AnalysisReceipt",
+    "AppendReceipt",
     "AppendRequest",
     "BatchReceipt",
     "Busy",
@@ -96,6 +117,7 @@ __all__ = [
     "Change",
     "Code",
     "Comparison",
+    "CorrectionReceipt",
     "Debt",
     "DebtCarried",
     "DebtClosed",
@@ -105,6 +127,7 @@ __all__ = [
     "DecisionPostponed",
     "DecisionReceipt",
     "DecisionRecorded",
+    "DecisionReworded",
     "Diagnostic",
     "Diff",
     "Due",
@@ -162,6 +185,8 @@ __all__ = [
     "ResolutionReceipt",
     "ResolutionsReceipt",
     "RestoreReceipt",
+    "Rewording",
+    "Roster",
     "Rulebook",
     "RulingReceipt",
     "Rung",

@@ -14,8 +14,8 @@ from ledger.cache.snapshot import Snapshot
 from ledger.errors import LedgerError
 from ledger.handler.engine import Engine
 from ledger.store.finding import locate
+from ledger_projections.decisions.agents import roster
 from ledger_projections.decisions.fold import NAMED
-from ledger_projections.decisions.scoreboard import scoreboard
 
 _MAX_CANDIDATES = 500
 Finder = Callable[[Snapshot, str], Iterable[str]]
@@ -35,7 +35,7 @@ def _ids(snapshot: Snapshot, begun: str) -> list[str]:
 
 
 def _agents(snapshot: Snapshot, _begun: str) -> Iterable[str]:
-    return snapshot.rules.vocabulary.agents or [row.agent for row in scoreboard(snapshot.state).agents]
+    return [each.name for each in roster(snapshot.state, snapshot.rules.vocabulary.agents or ())]
 
 
 def _decision_types(snapshot: Snapshot, _begun: str) -> Iterable[str]:
@@ -50,6 +50,7 @@ _FINDERS: dict[str | None, Finder] = {
     "batch": _batches,
     "agent": _agents,
     "emitted_by": _agents,
+    "old": _agents,
     "decision_type": _decision_types,
 }
 

@@ -1,7 +1,7 @@
 """Commands that record, calibrate and list decisions."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from datetime import date
 from typing import Any
 
@@ -13,11 +13,11 @@ from ledger.api.namespace import WriteOptions
 from ledger.cli.fields import options_of, stated, structured
 from ledger.cli.options import DAY, FILE, date_order_option, encoding_option, reads, writes
 from ledger.cli.output import Grid, Output, receipt_line
-from ledger.commands.decisions.deciders import CalibrationReceipt, DecisionReceipt
+from ledger.commands.decisions.deciders import AppendReceipt, CalibrationReceipt, DecisionReceipt
 from ledger.commands.decisions.submission import SubmissionReceipt
 from ledger.errors import Problem, invalid
 from ledger.filters import filters_of
-from ledger_projections.decisions.records import Decision
+from ledger_projections.decisions.records import NOT_APPLICABLE, Decision
 from ledger_projections.decisions.scoreboard import ScoreboardRow
 from ledger_projections.markdown import one_line
 
@@ -31,24 +31,44 @@ def _recorded(receipt: DecisionReceipt | SubmissionReceipt) -> Output:
                 yield from (f"{result.status} {result.decision_id}" for result in receipt.results)
             counts = Counter(result.status for result in receipt.results)
             tally = ", ".join(f"{count} {status}" for status, count in counts.items())
+            if marked := sum(bool(getattr(each, "marked_for_review", None)) for each in receipt.results):
+                yield f"Marked for review, since dated before the decision or in the future: {marked}."
             yield receipt_line(receipt, f"{receipt.batch or 'payloads'}: {tally}")
             return
         yield receipt_line(receipt, receipt.decision_id)
+        if isinstance(receipt, AppendReceipt) and receipt.correction:
+            yield receipt.correction
+        if isinstance(receipt, CalibrationReceipt) and receipt.marked_for_review:
+            yield f"Marked for review: {receipt.marked_for_review.replace('_', ' ')}."
         if isinstance(receipt, CalibrationReceipt) and receipt.scoreboard_row:
             yield _score_grid([receipt.scoreboard_row])
 
     return Output(receipt, text)
 
 
-def _score_grid(rows: Sequence[ScoreboardRow]) -> Grid:
+def _score_grid(
+    rows: Sequence[ScoreboardRow],
+    corrected: Mapping[str, float | None] | None = None,
+    retired: Sequence[str] = (),
+) -> Grid:
+    def cells(row: ScoreboardRow) -> list[object]:
+        name, *figures = vars(row).values()
+        return [
+            f"{name} (retired)" if name in retired else name,
+            *figures,
+            *([corrected[name]] if corrected else []),
+        ]
+
     headers = ["Agent", "Total", "Advocate", "Critic", "Synthesis", "Tilt", "Brier"]
-    return Grid(headers, [list(vars(row).values()) for row in rows])
+    return Grid([*headers, "Corrected"] if corrected else headers, [*map(cells, rows)])
 
 
 def _decision_grid(listed: Sequence[Decision]) -> Grid:
     def row(d: Decision) -> list[object]:
         mark = " [imported]" if d.imported else " [recorded late]" if d.recorded_late else ""
-        state = d.outcome or f"due {d.due_on or d.will_verify_on}"
+        mark += " [corrected]" if d.rewordings else ""
+        due = d.due_on or d.will_verify_on
+        state = d.outcome or ("open" if due == NOT_APPLICABLE else f"due {due}")
         return [d.decision_id, d.emitted_by, f"{d.confidence:.2f}", state, d.recommendation + mark]
 
     return Grid(
@@ -73,7 +93,9 @@ def submit(book: Ledger, options: WriteOptions, file: str, encoding: str) -> Out
 @click.command()
 @click.option("--timestamp-iso8601", "--timestamp", metavar="TIME", help="With a time zone (default: now).")
 @click.option("--decision-type", "--type", metavar="TYPE", help="One of the ledger's types.")
-@click.option("--emitted-by", "--agent", metavar="AGENT", help="Who decided; also the default actor.")
+@click.option(
+    "--emitted-by", "--agent", metavar="AGENT", help="Who decided. It and --actor default to each other."
+)
 @click.option("--recommendation", help="Starts with one of the ledger's verbs, in capitals.")
 @click.option("--signals-in", "--signals", help="Names a signal, such as catcher.form=71.")
 @click.option("--advocate", help="The case for it.")
@@ -95,6 +117,8 @@ def submit(book: Ledger, options: WriteOptions, file: str, encoding: str) -> Out
 @writes
 def append(book: Ledger, options: WriteOptions, **given: Any) -> Output:
     """Record one decision, given as options.
+
+    The ledger's rules say which are needed: in an `open` one, only --recommendation and --confidence.
 
     \b
     Example: ledger append --type ad-hoc --agent coach --recommendation "HOLD the roster" \\
@@ -163,9 +187,9 @@ def postpone(
 
 @click.command()
 @click.option("--on", type=DAY, help="Default: today in UTC.")
-@click.option("--agent", help="Only this agent's.")
+@click.option("--agent", multiple=True, help="Only this agent's. Repeatable.")
 @reads
-def due(book: Ledger, at: str | None, on: date | None, agent: str | None) -> Output:
+def due(book: Ledger, at: str | None, on: date | None, agent: Sequence[str]) -> Output:
     """List the decisions that are unverified and due.
 
     Example: ledger due --agent coach --json
@@ -175,7 +199,7 @@ def due(book: Ledger, at: str | None, on: date | None, agent: str | None) -> Out
     def text() -> Iterator[str | Grid]:
         yield _decision_grid(reply.decisions) if reply.decisions else f"Nothing is due by {reply.on}."
         if reply.unscheduled:
-            yield "\nOpen, but the calendar in ledger.yaml does not say when these are due:"
+            yield "\nOpen, with no date, or one that the calendar in ledger.yaml does not give:"
             yield _decision_grid(reply.unscheduled)
 
     return Output(reply, text)
@@ -196,16 +220,31 @@ def decisions(book: Ledger, **filters: Any) -> Output:
 
 
 @click.command()
+@options_of(filters_of(Decisions.scoreboard))
 @reads
-def scoreboard(book: Ledger, at: str | None) -> Output:
+def scoreboard(book: Ledger, **filters: Any) -> Output:
     """Show how often each agent's variants were right, with its tilt and Brier score.
 
-    Example: ledger scoreboard --at HEAD~10
+    Corrected is the Brier score had each confidence been corrected by the agent's record until then.
+
+    Example: ledger scoreboard --since 2026-05-01 --type lineup --by model
     """
-    board = book.decisions.scoreboard(at=at)
-    return Output(
-        board, lambda: [_score_grid(board.agents) if board.agents else "No decision is verified yet."]
-    )
+    board = book.decisions.scoreboard(**filters)
+
+    def text() -> Iterator[str | Grid]:
+        if not board.agents:
+            is_filtered = any(value for name, value in filters.items() if name not in ("at", "by"))
+            yield "No verified decision matches." if is_filtered else "No decision is verified yet."
+            return
+        yield _score_grid(board.agents, board.corrected_brier, board.retired)
+        for group in board.groups:
+            title = f"without {filters['by']}" if group.value is None else f"{filters['by']} = {group.value}"
+            yield "\n" + one_line(
+                f"{title}: {group.total} verified, Brier {group.brier}, corrected {group.corrected_brier}"
+            )
+            yield _score_grid(group.agents, group.corrected_by_agent, board.retired)
+
+    return Output(board, text)
 
 
 @click.command("decisions")

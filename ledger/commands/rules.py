@@ -1,7 +1,7 @@
 """`ledger.yaml`: the rules for writing, and where the ledger lives. No score or rating reads them."""
 
 from datetime import date, timedelta
-from typing import Annotated, Any, Self
+from typing import Annotated, Any, Literal, Self, get_args
 
 from pydantic import BeforeValidator, Field, model_validator
 
@@ -24,6 +24,27 @@ class Vocabulary(Model):
     decision_types: Choices | None = None
     verbs: Choices | None = None
     types_without_variants: tuple[Text, ...] | None = None
+
+
+AppendField = Literal[
+    "timestamp_iso8601",
+    "decision_type",
+    "emitted_by",
+    "recommendation",
+    "signals_in",
+    "variants",
+    "dialectical_synthesis",
+    "red_team_findings",
+    "confidence",
+    "will_verify_on",
+]
+
+
+class AppendRules(Model):
+    """What an append needs: every field, unless `required` says less. Two are always needed."""
+
+    required: Annotated[tuple[AppendField, ...], BeforeValidator(_one_or_several)] = get_args(AppendField)
+    prose_signals: bool = False
 
 
 class Calendar(Model):
@@ -56,6 +77,7 @@ class Rules(Model):
     moved_from: tuple[str, ...] | str = ()
     subjects: Annotated[tuple[_OwnName, ...], BeforeValidator(_one_or_several)] = ()
     vocabulary: Vocabulary = Vocabulary.model_construct()
+    append: AppendRules = AppendRules.model_construct()
     calendar: Calendar = Calendar.model_construct()
 
     @model_validator(mode="after")

@@ -91,3 +91,9 @@ def walk(tour: Tour) -> None:
         book.decisions.calibrate(wrong, actor="coach")
     tour.git("revert", "--no-edit", "HEAD")
     tour.say(f"The scoreboard is as it was, byte for byte: {tour.view('variant-scoreboard.md') == before}")
+
+    tour.heading("A text is corrected, and both wordings stay")
+    text = f"{decisions[0]['recommendation']} at first base"
+    tour.command(f"ledger correct {first.decision_id} '{text}'")
+    with tour.watching("decisions-log.md"):
+        book.correct(first.decision_id, text, reason="The position was cut off.", actor="coach")

@@ -8,6 +8,7 @@ from pydantic import Field
 
 from ledger.api.decisions import Decisions
 from ledger.api.namespace import WriteOptions
+from ledger.commands.correcting import CorrectRequest
 from ledger.commands.decisions.requests import AppendRequest, CalibrateRequest, PostponeRequest
 from ledger.commands.decisions.schemas import narrow, of_append, of_calibrate
 from ledger.filters import filters_of
@@ -27,7 +28,7 @@ def _listed(session: Session, decisions: Sequence[Decision], detail: bool | None
     return [only(each, *_MAIN_FIELDS) for each in decisions] if session.is_brief(detail) else decisions
 
 
-def append(session: Session, request: AppendRequest, options: WriteOptions) -> Any:
+def append(session: Session, request: dict[str, Any], options: WriteOptions) -> Any:
     """Record a decision at the moment that you make it. The reply has its `decision_id`. Sending the same
     again is safe: the status is then `duplicate`, and nothing is written."""
     return session.book.decisions.append(request, **options)
@@ -53,6 +54,11 @@ def submit(session: Session, request: _Submit, options: WriteOptions) -> Any:
     for number, payload in enumerate(payloads, 1):
         session.check_payload(payload, number)
     return session.book.submit(payloads, **options)
+
+
+def correct(session: Session, request: CorrectRequest, options: WriteOptions) -> Any:
+    """Fix a typo in a decision's or question's text. Both wordings show. Never for a probability."""
+    return session.book.correct(**vars(request), **options)
 
 
 def postpone(session: Session, request: PostponeRequest, options: WriteOptions) -> Any:
@@ -97,26 +103,33 @@ def search(session: Session, request: Any, at: str | None) -> Any:
     return {"decisions": _listed(session, found.decisions[::-1], detail), "next_cursor": found.next_cursor}
 
 
-def scoreboard(session: Session, request: Paged, at: str | None) -> Any:
+def scoreboard(session: Session, request: Any, at: str | None) -> Any:
     """Each agent's verified decisions: how often advocate, critic and synthesis were right, its tilt, its
-    Brier score, and its stated confidence against the observed rate."""
-    board = session.book.decisions.scoreboard(at=at)
+    Brier score as stated and as corrected, and its stated confidence against the observed rate."""
+    filters = {name: value for name, value in request if name not in Paged.model_fields}
+    board = session.book.decisions.scoreboard(**filters, at=at)
     kept, paging = request.page(board.agents, lambda row: row.agent)
     return {
         "agents": kept,
         "reliability": {row.agent: board.reliability[row.agent] for row in kept},
+        "corrected_brier": {row.agent: board.corrected_brier[row.agent] for row in kept},
+        "retired": board.retired,
+        **({"groups": board.groups} if request.by else {}),
         **paging,
     }
 
 
 def tools(_subject: DetailedSubject) -> list[Tool]:
     return [
-        Tool(append, AppendRequest, "writes", narrow=narrow, when="when you have decided"),
+        Tool(
+            append, AppendRequest, "writes", narrow=narrow, checks_itself=True, when="when you have decided"
+        ),
         Tool(calibrate, CalibrateRequest, "writes", when="once you know how a decision turned out"),
         Tool(submit, _Submit, "writes"),
         Tool(postpone, PostponeRequest, "writes"),
+        Tool(correct, CorrectRequest, "writes"),
         Tool(brief, _Brief, "reads", sets=_FORECASTING, when="before you decide or forecast"),
         Tool(due, _Due, "reads", sets=_FORECASTING, when="to see what waits for its outcome"),
         Tool(search, paged(Detail, filters_of(Decisions.search)), "reads"),
-        Tool(scoreboard, Paged, "reads"),
+        Tool(scoreboard, paged(filters_of(Decisions.scoreboard)), "reads"),
     ]

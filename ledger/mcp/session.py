@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from ledger.api.book import Ledger
+from ledger.commands.decisions.vocabulary import in_force
 from ledger.commands.rules import Rules
 from ledger.commands.transaction import checked_name
 from ledger.errors import Problem, Refused, Unusable
@@ -33,7 +34,7 @@ class Session:
             raise Unusable("usage", Problem("is not a folder", "files", files))
 
     def rules(self) -> Rules:
-        return self.engine.read(lambda snapshot: snapshot.rules)
+        return self.engine.read(lambda snapshot: in_force(snapshot.rules, snapshot.state))
 
     def is_brief(self, detail: bool | None) -> bool:
         """Whether a list gives only its items' main fields. Programs rely on a full server giving all."""

@@ -27,6 +27,7 @@ vocabulary:
     - mlb-trade-analyzer
     - mlb-category-strategist
     - mlb-playoff-planner
+    - mlb-fantasy-coach
     - coach
   decision_types: [lineup, waiver, stream, trade, category-plan, playoff-push, add-drop, ad-hoc, bootstrap]
   verbs: [START, SIT, ADD, DROP, BID $<amount>, ACCEPT, COUNTER, REJECT, STREAM, HOLD]
@@ -34,6 +35,11 @@ vocabulary:
 """
 
 _OPEN = """
+# What a decision must give. Without this section it needs every field: see `ledger schema rules`.
+append:
+  required: [recommendation, confidence]
+  prose_signals: true
+
 # Any agent, type and verb is accepted. To narrow that, list them:
 # vocabulary:
 #   agents: [planner, reviewer]

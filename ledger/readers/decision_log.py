@@ -5,7 +5,9 @@ from dataclasses import replace
 from typing import Any
 
 from ledger.commands.decisions.importing import REMARKS, OldEntry, OldLog
+from ledger.commands.decisions.needs import needed_fields, shortfalls, with_shortfalls
 from ledger.commands.decisions.requests import NOT_APPLICABLE, AppendRequest, CalibrateRequest
+from ledger.commands.rules import Rules
 from ledger.errors import Problem, Refused, did_you_mean, invalid
 from ledger.readers.cells import Column, is_missing
 from ledger.readers.date_column import DateOrder, parse_dates
@@ -28,7 +30,7 @@ _AFTER_A_PART = r'(?:^|[,;]\s?|(?<=["”.\d])\s)'
 _QUOTED = r"""["“„”](?:\\.|[^"“”\\])*["”“]"""
 
 
-def read_log(source: Source, date_order: DateOrder | None = None) -> OldLog:
+def read_log(source: Source, date_order: DateOrder | None = None, rules: Rules | None = None) -> OldLog:
     """Refuses with every entry that cannot be read. Prose between the entries is passed over."""
     sections = read_entries(source, _KNOWN, _PARTS)
     found = [entry for entry in sections if _is_decision(entry)]
@@ -40,7 +42,7 @@ def read_log(source: Source, date_order: DateOrder | None = None) -> OldLog:
     problems: list[Problem] = []
     for entry in found:
         try:
-            entries.append(_entry(entry))
+            entries.append(_entry(entry, rules or Rules(format=1)))
         except Refused as error:
             problems += (_placed(problem, source.name, entry) for problem in error.problems)
     if problems:
@@ -75,7 +77,7 @@ def _spell_dates(file: str, entries: list[LogSection], order: DateOrder | None) 
         field.text = str(day) if day and not field.items else field.text
 
 
-def _entry(entry: LogSection) -> OldEntry:
+def _entry(entry: LogSection, rules: Rules) -> OldEntry:
     fields = _by_key(entry)
     name = _decision_id(fields.pop("decision_id", None))
     result = {key: _text(field) for key in _OUTCOME if (field := fields.pop(key, None))}
@@ -88,11 +90,24 @@ def _entry(entry: LogSection) -> OldEntry:
     stated = {key: _value(field) for key, field in fields.items() if key in _KNOWN}
     extra = {field.name: _text(field) for key, field in fields.items() if key not in _KNOWN}
     _refuse_misspelt(fields, absent=_KNOWN - {field.key for field in entry.fields} - set(_HEADING))
-    decision = validate(AppendRequest, {**_with_heading(entry, stated), "extra": extra})
+    decision = _decision({**_with_heading(entry, stated), "extra": extra}, rules)
     calibration = validate(CalibrateRequest, {"decision_id": name, **result}) if result else None
     if calibration and calibration.outcome_recorded_on is None:
         raise invalid(Problem("is required once there is an outcome", "outcome_recorded_on"))
     return OldEntry(entry.line, name, decision, calibration)
+
+
+def _decision(fields: dict[str, Any], rules: Rules) -> AppendRequest:
+    """A field that the ledger does not ask for may be left blank."""
+    needed = (*_HEADING, *needed_fields(rules, is_payload=True))
+    fields = {name: value for name, value in fields.items() if name in needed or value not in ("", {}, [{}])}
+    try:
+        request = validate(AppendRequest, fields)
+    except Refused as error:
+        raise invalid(*with_shortfalls([*error.problems], fields, rules, is_payload=True)) from None
+    if problems := list(shortfalls(request, rules, is_payload=True)):
+        raise invalid(*problems)
+    return request
 
 
 def _by_key(entry: LogSection) -> dict[str, Field]:

@@ -105,6 +105,10 @@ class Projection:
         """The display ids that have a story even while no event is about them."""
         return ()
 
+    def agents(self, state: State) -> Mapping[str, int]:
+        """Who has a record here, by the name as it was written, with how many entries."""
+        return {}
+
     def faults(self, state: State, history: History) -> Sequence[Irregularity]:
         """What no honest use can cause, and makes `ledger verify` fail. The first event is at fault."""
         return ()

@@ -26,6 +26,7 @@ def test_a_brief_has_the_agents_own_tilt_lessons_and_due_list(book):
         f"Brief for {AGENT}, 2026-05-05",
         "Record: 12 verified, Brier score 0.810 (a coin toss gets 0.25).",
         "Tilt: critic++. The critic was right more often in your last 12; heed it more.",
+        "Corrected: your 90% has meant 41% (from 12 resolved).",
         "Overconfident at 0.9-1.0: you said 90%, and 0% of 12 happened. State less.",
         "Recent confident misses:",
         *(
@@ -33,6 +34,8 @@ def test_a_brief_has_the_agents_own_tilt_lessons_and_due_list(book):
             f'Lesson: "Lesson {n}"'
             for n in (12, 11, 10)
         ),
+        "Recent lessons:",
+        *(f'- 2026-05-04-lineup-0{n}: "Lesson {n}"' for n in (9, 8, 7)),
         "Due to calibrate: 1:",
         '- 2026-05-04-lineup-13 "START player 13", 2026-05-05',
         "Open without a due date: 1 decision.",

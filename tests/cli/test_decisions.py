@@ -93,4 +93,9 @@ def test_the_real_forecasts_give_the_expected_scoreboard(tmp_path):
     folder.ledger("init", "--preset", "open", "--bare")
     assert len(folder.json("submit", "-", input=payloads)["results"]) == 2 * 15_748
     expected = json.loads(shared("forecasts/expected.json").read_text())
-    assert folder.json("scoreboard")["agents"] == expected["agents"]
+    board = folder.json("scoreboard")
+    assert board["agents"] == expected["agents"]
+    # These forecasts are well calibrated, so a correction can only add a little noise.
+    assert all(
+        0 < abs(board["corrected_brier"][row["agent"]] - row["brier"]) < 0.002 for row in board["agents"]
+    )

@@ -6,7 +6,7 @@ LOG, SCOREBOARD, REVIEW = "decisions-log.md", "variant-scoreboard.md", "calibrat
 
 SUBJECT = DetailedSubject(
     name="decisions",
-    prefixes=["decision"],
+    prefixes=["decision", "agent"],
     is_in_every_ledger=True,
     events="ledger_events.decisions:PAYLOADS",
     projection="ledger_projections.decisions.projection:DecisionsProjection",
@@ -23,12 +23,13 @@ SUBJECT = DetailedSubject(
             "append": "ledger.cli.decisions:append",
             "calibrate": "ledger.cli.decisions:calibrate",
             "postpone": "ledger.cli.decisions:postpone",
+            "correct": "ledger.cli.correct:correct",
             "due": "ledger.cli.decisions:due",
             "decisions": "ledger.cli.decisions:decisions",
             "brief": "ledger.cli.agents:brief",
         },
         REVIEWERS: {"scoreboard": "ledger.cli.decisions:scoreboard"},
-        OPERATORS: {"flag": "ledger.cli.decisions:flag"},
+        OPERATORS: {"agent": "ledger.cli.roster:agent", "flag": "ledger.cli.decisions:flag"},
     },
     imports={"decisions": "ledger.cli.decisions:import_decisions"},
     tools="ledger.mcp.decisions:tools",
@@ -36,5 +37,6 @@ SUBJECT = DetailedSubject(
         "append": "ledger.commands.decisions.schemas:of_append",
         "calibrate": "ledger.commands.decisions.schemas:of_calibrate",
     },
+    reword="ledger.commands.decisions.rewording:reword",
     demo="ledger.demo.decisions:walk",
 )

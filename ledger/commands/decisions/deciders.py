@@ -1,16 +1,25 @@
 """Decides appends, calibrations, postponements and flags."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any, cast
 
 from ledger.commands.command import Earlier, by_first_event, decider
-from ledger.commands.decisions.requests import AppendRequest, CalibrateRequest, PostponeRequest
-from ledger.commands.decisions.vocabulary import problems_with
+from ledger.commands.decisions.requests import (
+    DEFAULT_TYPE,
+    NOT_APPLICABLE,
+    AgentName,
+    AppendRequest,
+    CalibrateRequest,
+    PostponeRequest,
+)
+from ledger.commands.decisions.roster import refuse_retired
+from ledger.commands.decisions.vocabulary import in_force, problems_with
 from ledger.commands.transaction import Outcome, Receipt, Transaction, digest
 from ledger.errors import Problem, Refused, did_you_mean, invalid
-from ledger_events.base import AnyEvent, Event
+from ledger.validation import validate
+from ledger_events.base import AnyEvent, Event, Model
 from ledger_events.decisions import (
     DecisionCalibrated,
     DecisionPostponed,
@@ -19,8 +28,10 @@ from ledger_events.decisions import (
     Finding,
     Variant,
 )
-from ledger_projections.decisions import fold, records
+from ledger_projections.decisions import agents, confidence, fold, records
 from ledger_projections.decisions.scoreboard import ScoreboardRow, row_of
+
+_NOT_APPLICABLE_IF_LEFT_OUT = ("signals_in", "dialectical_synthesis", "will_verify_on")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,8 +43,20 @@ class DecisionReceipt(Receipt):
 
 
 @dataclass(frozen=True, kw_only=True)
+class AppendReceipt(DecisionReceipt):
+    """`correction` says what the agent's record makes of the confidence, which is stored as stated."""
+
+    agent: str
+    corrected_confidence: float | None = None
+    correction: str | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
 class CalibrationReceipt(DecisionReceipt):
+    """`marked_for_review` is `outcome_before_decision` or `outcome_in_the_future`."""
+
     scoreboard_row: ScoreboardRow | None
+    marked_for_review: str | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -46,6 +69,10 @@ class FlagReceipt(Receipt):
     event_id: str
 
 
+class _Agent(Model):
+    emitted_by: AgentName
+
+
 def digest_of(request: AppendRequest | CalibrateRequest | PostponeRequest) -> str:
     return digest(type(request).__name__, request.model_dump(mode="json", exclude_none=True))
 
@@ -54,14 +81,43 @@ def append(
     tx: Transaction, request: AppendRequest, asked: str, batch: str | None
 ) -> Outcome[DecisionReceipt]:
     """`asked` is the digest of this payload, which may be one of a list."""
+    if request.emitted_by is None and not tx.key:
+        # Two agents that say the same make two decisions. A key is one actor's already.
+        asked = digest(asked, tx.actor())
     if earlier := _earlier_append(tx, request, asked):
-        name = _label(tx, earlier)
-        return Outcome(DecisionReceipt(**tx.repeat_of(earlier), decision_id=name, event_id=earlier.id))
-    if problems := list(problems_with(request, tx.rules.vocabulary)):
+        return Outcome(_append_receipt(tx, earlier, tx.repeat_of(earlier)))
+    request = _with_defaults(tx, request)
+    if problems := list(problems_with(request, in_force(tx.rules, tx.state).vocabulary)):
         raise invalid(*problems)
+    refuse_retired(tx, str(request.emitted_by), "emitted_by")
     event = record_decision(tx, request, request_digest=asked, batch=batch)
-    receipt = DecisionReceipt(status="appended", decision_id=event.data.decision_id, event_id=event.id)
-    return Outcome(receipt, body=_reasons(event.data))
+    return Outcome(_append_receipt(tx, event, {"status": "appended"}), body=_reasons(event.data))
+
+
+def _with_defaults(tx: Transaction, request: AppendRequest) -> AppendRequest:
+    if request.emitted_by and request.decision_type:
+        return request
+    agent = request.emitted_by or validate(_Agent, {"emitted_by": tx.actor()}).emitted_by
+    return request.model_copy(
+        update={"emitted_by": agent, "decision_type": request.decision_type or DEFAULT_TYPE}
+    )
+
+
+def _append_receipt(
+    tx: Transaction, event: Event[DecisionRecorded], done: Mapping[str, Any]
+) -> DecisionReceipt:
+    agent = agents.current_name(tx.state, event.data.emitted_by)
+    return AppendReceipt(**done, decision_id=_label(tx, event), event_id=event.id, agent=agent)
+
+
+def with_correction(tx: Transaction, receipt: DecisionReceipt) -> DecisionReceipt:
+    decision = fold.subject_decision(tx.state, receipt.event_id)
+    if decision is None or not isinstance(receipt, AppendReceipt):
+        return receipt
+    correction, stated = confidence.correction_for(tx.state, decision), decision.data.confidence
+    return replace(
+        receipt, corrected_confidence=correction.of(stated), correction=correction.in_words(stated)
+    )
 
 
 def _earlier_append(tx: Transaction, request: AppendRequest, asked: str) -> Event[DecisionRecorded] | None:
@@ -95,7 +151,8 @@ def as_payload(
         Finding(severity=f.severity, likelihood=f.likelihood, note=f.note, mitigation=f.mitigation)
         for f in request.red_team_findings or ()
     )
-    fields = {**vars(request), "red_team_findings": findings or None}
+    texts = {name: getattr(request, name) or NOT_APPLICABLE for name in _NOT_APPLICABLE_IF_LEFT_OUT}
+    fields = {**vars(request), **texts, "red_team_findings": findings or None}
     return DecisionRecorded(**fields, decision_id=decision_id, imported_from=imported_from)
 
 
@@ -203,6 +260,7 @@ def _calibration_receipt(
         decision_id=records.usable_id(tx.state, decision) if decision else event.data.decision_id,
         event_id=event.id,
         scoreboard_row=row_of(tx.state, decision.data.emitted_by) if decision else None,
+        marked_for_review=fold.misdating(decision, event) if decision else None,
     )
 
 

@@ -8,12 +8,12 @@ from functools import cached_property
 from ledger.commands.command import Command, Earlier
 from ledger.commands.decisions import deciders, submission
 from ledger.commands.decisions.requests import AppendRequest, CalibrateRequest
-from ledger.commands.decisions.vocabulary import problems_with
+from ledger.commands.decisions.vocabulary import in_force, problems_with
 from ledger.commands.transaction import Outcome, Receipt, Transaction, digest
 from ledger.errors import Problem, Refused
 from ledger_events.base import Event
 from ledger_events.decisions import DecisionRecorded
-from ledger_projections.decisions import records
+from ledger_projections.decisions import records, wording
 
 REMARKS = ("evidence", "lesson")
 
@@ -115,7 +115,7 @@ class _Import:
                 return
             decision = tx.record(payload, request=as_decision, batch=self.batch)
             # The vocabulary is for new decisions; history is moved in as it was.
-            for problem in problems_with(entry.decision, tx.rules.vocabulary):
+            for problem in problems_with(entry.decision, in_force(tx.rules, tx.state).vocabulary):
                 self._warn(entry, f"kept, though outside the vocabulary: {problem}")
         if entry.calibration is None or self._stays_undone(entry, as_outcome, "outcome"):
             return
@@ -139,7 +139,7 @@ class _Import:
             return None
         now, held = _compared(payload), [(event, _compared(event.data)) for event in namesakes]
         for event, was in held:
-            if was == now:
+            if now in (was, _compared(wording.current(self._tx.state, event))):
                 self._warn_of_extra(entry, event.data, payload)
                 return event
         for event, was in held:

@@ -13,6 +13,7 @@ from pydantic import (
     JsonValue,
     ValidationInfo,
     field_validator,
+    model_validator,
 )
 
 from ledger.errors import Problem, Refused, did_you_mean, invalid
@@ -22,6 +23,8 @@ from ledger_events.base import MAX_TEXT_CHARS, NOT_A_FLAG, Model, Text, Whole
 from ledger_events.decisions import Outcome, Variant, Variants
 
 NOT_APPLICABLE = "n/a"
+MAY_BE_NOT_APPLICABLE = ("variants", "red_team_findings")
+DEFAULT_TYPE = "decision"
 MAX_EXTRA_FIELDS = 100
 _EXTRA_NAME = re.compile(r"\w[\w .()/%-]{0,79}(?<! )")
 
@@ -46,8 +49,10 @@ def _day(value: Any, expected: str = "a date such as 2026-05-04") -> date:
     raise ValueError(f"must be {expected}")
 
 
-def _when(value: Any) -> str:
+def _when(value: Any) -> str | None:
     words = " ".join(str(value).lower().split())
+    if value is None or words == NOT_APPLICABLE:
+        return None
     if week := re.fullmatch("end of week 0?([1-9][0-9]?)", words):
         return f"end of week {week[1]}"
     if words == "end of season":
@@ -63,17 +68,11 @@ def _absent_if_not_applicable(expected: str) -> Callable[[Any], Any]:
     def convert(value: Any) -> Any:
         if _any_case(value) == NOT_APPLICABLE:
             return None
-        if value is None or isinstance(value, str):
+        if isinstance(value, str):
             raise ValueError(f"must be {expected}, or 'n/a'")
         return value
 
     return convert
-
-
-def _names_a_signal(text: str) -> str:
-    if "." not in text and "=" not in text:
-        raise ValueError("must name a signal, as in 'catcher.daily_quality=71'")
-    return text
 
 
 def _unsigned(number: float) -> float:
@@ -93,6 +92,7 @@ def _a_name(text: str) -> str:
     return text
 
 
+AgentName = Annotated[Text, AfterValidator(_a_name)]
 Moment = Annotated[AwareDatetime, BeforeValidator(_moment)]
 Day = Annotated[date, BeforeValidator(_day)]
 Scale = Annotated[int, Field(ge=1, le=5), NOT_A_FLAG]
@@ -117,14 +117,14 @@ class FindingRequest(Model):
 
 
 class AppendRequest(Model):
-    """A decision to record."""
+    """A decision to record. The ledger's rules say which of its optional fields are needed."""
 
     timestamp_iso8601: Moment | None = Field(None, description="When it was made, with a time zone.")
-    decision_type: Annotated[Text, AfterValidator(_one_word)]
-    emitted_by: Annotated[Text, AfterValidator(_a_name)] = Field(description="The agent that decided.")
+    decision_type: Annotated[Text, AfterValidator(_one_word)] | None = None
+    emitted_by: AgentName | None = Field(None, description="The agent that decided.")
     recommendation: Text = Field(description="Starts with one of the ledger's verbs, in capitals.")
-    signals_in: Annotated[Text, AfterValidator(_names_a_signal)] = Field(
-        description="The signals that it rests on, such as 'catcher.daily_quality=71'."
+    signals_in: Text | None = Field(
+        None, description="The signals that it rests on, such as 'catcher.daily_quality=71'."
     )
     variants: Annotated[
         Variants | None,
@@ -132,24 +132,33 @@ class AppendRequest(Model):
             _absent_if_not_applicable("the `advocate` and the `critic`"),
             json_schema_input_type=Variants | Literal["n/a"],
         ),
-    ]
-    dialectical_synthesis: Text = Field(description="How the two variants were weighed, or 'n/a'.")
+    ] = None
+    dialectical_synthesis: Text | None = Field(
+        None, description="How the two variants were weighed, or 'n/a'."
+    )
     red_team_findings: Annotated[
         tuple[FindingRequest, ...] | None,
         BeforeValidator(
             _absent_if_not_applicable("a list of findings, each in braces as in {severity: 2, ...}"),
             json_schema_input_type=list[FindingRequest] | Literal["n/a"],
         ),
-    ]
+    ] = None
     confidence: Annotated[float, Field(ge=0, le=1), NOT_A_FLAG, AfterValidator(_unsigned)] = Field(
         description="The chance that the outcome will be 'happened'."
     )
-    will_verify_on: Annotated[str, BeforeValidator(_when)] = Field(
-        description="A date, 'end of week N' or 'end of season'."
+    will_verify_on: Annotated[str | None, BeforeValidator(_when)] = Field(
+        None, description="A date, 'end of week N' or 'end of season'."
     )
     extra: dict[str, JsonValue] | None = Field(
         None, max_length=MAX_EXTRA_FIELDS, description="Further named fields, kept and shown."
     )
+
+    @model_validator(mode="before")
+    @classmethod
+    def _null_is_left_out(cls, fields: Any) -> Any:
+        if not isinstance(fields, Mapping):
+            return fields
+        return {n: v for n, v in fields.items() if v is not None or n not in MAY_BE_NOT_APPLICABLE}
 
     @field_validator("extra")
     @classmethod
@@ -196,12 +205,16 @@ MODES: dict[str, tuple[type[Request], str]] = {
 
 
 def parse_payload(payload: Any) -> Request:
-    """A payload may be sent again on another day, so unlike the options it must state its own date."""
+    """A payload may be sent again on another day, so unlike the options it must state its own date.
+
+    Whether an append must is up to the ledger's rules.
+    """
     if not isinstance(payload, Mapping):
         raise invalid(Problem("a payload must be a mapping of field names to values", received=payload))
     fields = dict(payload)
     model, dated_by = MODES[_mode(fields.pop("mode", None), set(fields))]
-    undated = [] if fields.get(dated_by) is not None else [Problem("is required", dated_by)]
+    is_dated = model is AppendRequest or fields.get(dated_by) is not None
+    undated = [] if is_dated else [Problem("is required", dated_by)]
     try:
         request = validate(model, fields)
     except Refused as error:
@@ -209,6 +222,13 @@ def parse_payload(payload: Any) -> Request:
     if undated:
         raise invalid(*undated)
     return request
+
+
+def is_an_append(payload: Any) -> bool:
+    try:
+        return isinstance(payload, Mapping) and _mode(payload.get("mode"), set(payload)) == "append"
+    except Refused:
+        return False
 
 
 def _mode(stated: Any, names: set[str]) -> str:

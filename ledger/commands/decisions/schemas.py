@@ -1,5 +1,6 @@
 """The schemas of a decision's payloads, in a ledger's vocabulary."""
 
+from ledger.commands.decisions.needs import needed_fields
 from ledger.commands.decisions.requests import MODES
 from ledger.commands.rules import Rules
 from ledger.commands.schemas import Schema, of_model
@@ -7,7 +8,7 @@ from ledger.commands.schemas import Schema, of_model
 
 def of_append(rules: Rules) -> Schema:
     schema = _of_payload("append")
-    narrow(schema, rules)
+    narrow(schema, rules, is_payload=True)
     return schema
 
 
@@ -26,8 +27,15 @@ def _of_payload(mode: str) -> Schema:
     return schema
 
 
-def narrow(schema: Schema, rules: Rules) -> None:
+def narrow(schema: Schema, rules: Rules, *, is_payload: bool = False) -> None:
     fields, vocabulary = schema["properties"], rules.vocabulary
+    schema["required"] = needed_fields(rules, is_payload=is_payload)
+    for name in schema["required"]:
+        fields[name] = _without_null(fields[name])
+    if rules.append.prose_signals:
+        fields["signals_in"]["description"] = "What it rests on."
+    if "emitted_by" not in schema["required"]:
+        fields["emitted_by"]["description"] = "The agent that decided; default: the actor."
     for name, allowed in (("decision_type", vocabulary.decision_types), ("emitted_by", vocabulary.agents)):
         if allowed is not None:
             fields[name] = {**fields[name], "enum": list(allowed)}
@@ -38,3 +46,12 @@ def narrow(schema: Schema, rules: Rules) -> None:
         fields["variants"]["description"] = (
             f"May be 'n/a' for these types only: {', '.join(exempt) or 'none'}."
         )
+
+
+def _without_null(field: Schema) -> Schema:
+    plain = {keyword: part for keyword, part in field.items() if keyword != "default"}
+    match plain.get("anyOf"):
+        case [form, {"type": "null"}]:
+            del plain["anyOf"]
+            return {**form, **plain}
+    return plain

@@ -9,11 +9,15 @@ from typing import Self
 from ledger.commands.command import Command
 from ledger.commands.decisions import deciders
 from ledger.commands.decisions.deciders import DecisionReceipt
+from ledger.commands.decisions.needs import shortfalls
 from ledger.commands.decisions.requests import AppendRequest, Request
 from ledger.commands.transaction import Outcome, Receipt, ReceiptT, Transaction
-from ledger.errors import Problem, Refused
+from ledger.errors import Problem, Refused, invalid
 from ledger.progress import tracked
 from ledger_projections.markdown import counted
+
+# Each correction is a fit of its own. A longer list is history being loaded, and nobody reads its replies.
+_MAX_CORRECTED = 200
 
 
 @dataclass(frozen=True)
@@ -23,6 +27,7 @@ class Item:
     request: Request
     file: str | None = None
     line: int | None = None
+    is_payload: bool = True
 
     @cached_property
     def digest(self) -> str:
@@ -61,7 +66,8 @@ def _command(items: Sequence[Item], decide: Callable[[Transaction], Outcome[Rece
 
 def _decide_one(tx: Transaction, item: Item) -> Outcome[DecisionReceipt]:
     try:
-        return _decide(tx, item, None)
+        outcome = _decide(tx, item, None)
+        return replace(outcome, reply=deciders.with_correction(tx, outcome.reply))
     except Refused as error:
         raise Refused(error.code, *placed(error, item.file, item.line, None)) from None
 
@@ -77,6 +83,8 @@ def _decide_many(tx: Transaction, items: Sequence[Item]) -> Outcome[SubmissionRe
             problems += placed(error, item.file, item.line, number)
     if problems:
         raise Refused(codes[0], *problems)
+    if len(results) <= _MAX_CORRECTED:
+        results = [deciders.with_correction(tx, result) for result in results]
     if not tx.added:
         status = "undone" if all(result.status == "undone" for result in results) else "duplicate"
         commits = {result.commit for result in results}
@@ -92,6 +100,8 @@ def _decide_many(tx: Transaction, items: Sequence[Item]) -> Outcome[SubmissionRe
 
 def _decide(tx: Transaction, item: Item, batch: str | None) -> Outcome[DecisionReceipt]:
     if isinstance(item.request, AppendRequest):
+        if problems := list(shortfalls(item.request, tx.rules, is_payload=item.is_payload)):
+            raise invalid(*problems)
         return deciders.append(tx, item.request, item.digest, batch)
     return deciders.calibrate(tx, item.request, item.digest, batch)
 

@@ -3,11 +3,26 @@
 Where two clones gave one name different fates, the event with the lower id holds.
 """
 
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+
 from ledger_events.decisions import AgentMerged, AgentRenamed
+from ledger_projections.catalog import projections_of
 from ledger_projections.state import State
 
 _FORMER = "decisions.former_names"  # a former name -> the agent's name now
 _RETIRED = "decisions.retired"  # an agent's name now -> the event that retired it
+
+
+@dataclass(frozen=True)
+class Agent:
+    """`entries` counts what it has recorded under any of its names, by subject."""
+
+    name: str
+    former_names: list[str]
+    retired: bool
+    entries: dict[str, int]
 
 
 def current_name(state: State, name: str) -> str:
@@ -27,6 +42,30 @@ def retirement_of(state: State, name: str) -> str | None:
 def former_names(state: State) -> dict[str, str]:
     """Each name that was given up, with the one that took its place."""
     return dict(state.tables[_FORMER].items())
+
+
+def affected_names(state: State) -> list[str]:
+    """Those that were given up or retired."""
+    return [*former_names(state), *(name for name, _ in state.tables[_RETIRED].items())]
+
+
+def names_of(state: State, name: str) -> list[str]:
+    """Every name of this agent, the current one first."""
+    now = current_name(state, name)
+    return [now, *(old for old, new in former_names(state).items() if new == now)]
+
+
+def roster(state: State, listed: Iterable[str] = ()) -> list[Agent]:
+    """Whoever has a record in any subject, was named by an operator, or is `listed`."""
+    named = [*listed, *affected_names(state)]
+    entries: dict[str, Counter[str]] = {current_name(state, name): Counter() for name in named}
+    for projection in projections_of(state.counts()):
+        for name, count in projection.agents(state).items():
+            entries.setdefault(current_name(state, name), Counter())[projection.subject.name] += count
+    return [
+        Agent(name, names_of(state, name)[1:], is_retired(state, name), dict(counts))
+        for name, counts in sorted(entries.items())
+    ]
 
 
 def retire(state: State, name: str, event_id: str) -> None:

@@ -1,23 +1,31 @@
 """What an agent should know before it decides, in under 300 words."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import date
 from itertools import islice
 
 from ledger_events.decisions import DecisionRecorded
-from ledger_projections.decisions import records, scoreboard
-from ledger_projections.decisions.fold import REVIEW
-from ledger_projections.decisions.misjudgment import MIN_DECISIONS, Misjudgment, misjudgments
+from ledger_projections.decisions import agents, confidence, records, scoreboard
+from ledger_projections.decisions.fold import LESSONS, REVIEW
+from ledger_projections.decisions.misjudgment import (
+    MIN_DECISIONS,
+    Misjudgment,
+    misjudgments,
+    tilt_is_beyond_chance,
+)
 from ledger_projections.decisions.records import Decision
 from ledger_projections.decisions.scoreboard import TILT_MINIMUM, TILT_WINDOW
 from ledger_projections.markdown import counted, one_line
 from ledger_projections.projection import DayOf
+from ledger_projections.scoring.correction import correction_from
 from ledger_projections.state import State
 
 # Together these bound the text: see the test of the longest brief.
+MAX_WORDS = 300
 _LISTED = 3
 _NAME_WORDS, _RECOMMENDATION_WORDS, _LESSON_WORDS = 5, 8, 22
+_FEWEST_LESSON_WORDS = 4
 _CHARS_PER_WORD = 12
 
 _LABELS = {
@@ -32,7 +40,8 @@ _LABELS = {
 class AgentBrief:
     """`text` is the brief. `misses` are the newest few, and `due` the longest overdue of `total_due`.
 
-    `total_unscheduled` are open too, but wait for a week or season whose end no calendar gives.
+    `total_unscheduled` are open too, but have no day. `lessons` are the newest other decisions with one.
+    `corrected` gives what each round confidence has been worth, and `correction` one figure in words.
     """
 
     agent: str
@@ -46,10 +55,18 @@ class AgentBrief:
     due: list[Decision]
     total_due: int
     total_unscheduled: int
+    lessons: list[Decision] = field(default_factory=list)
+    tilt_is_beyond_chance: bool = False
+    corrected: dict[str, float] = field(default_factory=dict)
+    correction: str | None = None
+    retired: bool = False
 
 
 def brief(state: State, agent: str, on: date, resolve: DayOf | None = None) -> AgentBrief:
+    agent = agents.current_name(state, agent)
     row, due = scoreboard.row_of(state, agent), records.due(state, on, resolve, agent)
+    misses, record = list(islice(_misses(state, agent, resolve), _LISTED)), confidence.record_of(state, agent)
+    correction, window = correction_from(record), scoreboard.tilt_window(state, agent)
     facts = AgentBrief(
         agent=agent,
         on=on,
@@ -58,19 +75,39 @@ def brief(state: State, agent: str, on: date, resolve: DayOf | None = None) -> A
         tilt=row.tilt,
         brier=row.brier,
         misjudgments=misjudgments(scoreboard.scoreboard(state).reliability.get(agent, [])),
-        misses=list(islice(_misses(state, agent, resolve), _LISTED)),
+        misses=misses,
         due=due.decisions[:_LISTED],
         total_due=len(due.decisions),
         total_unscheduled=len(due.unscheduled),
+        lessons=[each for each in _with_lessons(state, agent, resolve) if each not in misses][:_LISTED],
+        tilt_is_beyond_chance=row.tilt != "neutral" and tilt_is_beyond_chance(window),
+        corrected={f"{n / 10}": correction.of(n / 10) for n in range(1, 10)} if record else {},
+        correction=confidence.in_short(record, "your"),
+        retired=agents.is_retired(state, agent),
     )
-    return replace(facts, text="\n".join([*_record(facts), *_lessons(facts), *_due(facts)]))
+    return replace(facts, text=_text(facts))
+
+
+def _text(facts: AgentBrief) -> str:
+    """Lessons are cut shorter until all fits."""
+    for words in range(_LESSON_WORDS, _FEWEST_LESSON_WORDS - 1, -1):
+        text = "\n".join([*_record(facts), *_lessons(facts, words), *_due(facts)])
+        if len(text.split()) < MAX_WORDS:
+            break
+    return text
+
+
+def _with_lessons(state: State, agent: str, resolve: DayOf | None) -> Iterator[Decision]:
+    kept = (pair for name in agents.names_of(state, agent) for pair in state.tables[LESSONS].get(name) or ())
+    for _, decision in sorted(kept, reverse=True):
+        yield records.describe(state, state.get(decision, DecisionRecorded), resolve)
 
 
 def _misses(state: State, agent: str, resolve: DayOf | None) -> Iterator[Decision]:
     for _, (kind, decision) in reversed(state.tables[REVIEW].items()):
         if kind == "confident_miss":
             event = state.get(decision, DecisionRecorded)
-            if event.data.emitted_by == agent:
+            if agents.current_name(state, event.data.emitted_by) == agent:
                 yield records.describe(state, event, resolve)
 
 
@@ -82,6 +119,8 @@ def _clipped(text: str, words: int) -> str:
 
 def _record(facts: AgentBrief) -> Iterator[str]:
     yield f"Brief for {_clipped(facts.agent, _NAME_WORDS)}, {facts.on}"
+    if facts.retired:
+        yield "Retired: nothing new is recorded under this name."
     if facts.brier is None:
         yield "Record: no verified decisions yet."
     else:
@@ -90,9 +129,13 @@ def _record(facts: AgentBrief) -> Iterator[str]:
         yield f"Tilt: neutral until {TILT_MINIMUM} are verified."
     elif facts.tilt == "neutral":
         yield "Tilt: neutral. Weigh advocate and critic evenly."
+    elif not facts.tilt_is_beyond_chance:
+        yield f"Tilt: {facts.tilt}, but luck or your stated confidence explains it. Change nothing for it."
     else:
         side, window = facts.tilt.rstrip("+"), min(facts.verified, TILT_WINDOW)
         yield f"Tilt: {facts.tilt}. The {side} was right more often in your last {window}; heed it more."
+    if facts.correction:
+        yield f"Corrected: {facts.correction}."
     for band in facts.misjudgments[:_LISTED]:
         label = _LABELS[band.lower >= 0.5, band.confidence_was]
         yield (
@@ -105,13 +148,17 @@ def _record(facts: AgentBrief) -> Iterator[str]:
         yield f"Confidence: {'too few outcomes to judge' if few else 'no clear error in the counts so far'}."
 
 
-def _lessons(facts: AgentBrief) -> Iterator[str]:
+def _lessons(facts: AgentBrief, words: int) -> Iterator[str]:
     yield "Recent confident misses:" if facts.misses else "Confident misses: none."
     for miss in facts.misses:
         critic = ", critic was right" if miss.variant_that_was_right == "critic" else ""
         said = _clipped(miss.recommendation, _RECOMMENDATION_WORDS)
-        lesson = f' Lesson: "{_clipped(miss.lesson, _LESSON_WORDS)}"' if miss.lesson else ""
+        lesson = f' Lesson: "{_clipped(miss.lesson, words)}"' if miss.lesson else ""
         yield f'- {miss.decision_id} "{said}" ({miss.confidence:.2f}): {miss.outcome}{critic}.{lesson}'
+    if facts.lessons:
+        yield "Recent lessons:"
+    for each in facts.lessons:
+        yield f'- {each.decision_id}: "{_clipped(each.lesson or "", words)}"'
 
 
 def _due(facts: AgentBrief) -> Iterator[str]:

@@ -1,17 +1,22 @@
-"""What differs between two states in decisions, outcomes, scoreboard rows and tilts."""
+"""What differs between two states in decisions, outcomes, wordings, agents, scoreboard rows and tilts."""
 
 from collections.abc import Iterator
 
 from ledger_events.decisions import DecisionRecorded
-from ledger_projections.decisions import records
+from ledger_projections.decisions import agents, records, wording
 from ledger_projections.decisions.fold import CALIBRATED, POSTPONED, REPEATS
-from ledger_projections.decisions.scoreboard import ScoreboardRow, row_of, scoreboard
+from ledger_projections.decisions.scoreboard import ScoreboardRow, scoreboard
 from ledger_projections.projection import Change
 from ledger_projections.state import State
 
 
 def changes(before: State, after: State) -> list[Change]:
-    return [*_decisions(before, after), *_rows(before, after)]
+    return [
+        *_decisions(before, after),
+        *_wordings(before, after),
+        *_agents(before, after),
+        *_rows(before, after),
+    ]
 
 
 def _decisions(before: State, after: State) -> Iterator[Change]:
@@ -48,9 +53,33 @@ def _outcome(old: records.Decision, new: records.Decision) -> Iterator[Change]:
         yield Change("due", name, was, now, f"{name} is due: {was} -> {now}")
 
 
+def _wordings(before: State, after: State) -> Iterator[Change]:
+    for event_id in sorted(
+        {key for state in (before, after) for key, _ in state.tables[wording.REWORDED].items()}
+    ):
+        if (event := after.find(event_id, DecisionRecorded)) and before.event(event_id):
+            old, new = (wording.texts_of(wording.current(state, event)) for state in (before, after))
+            name = event.data.decision_id
+            for field in (field for field in old if old[field] != new[field]):
+                text = f"{field} of {name}: {old[field]} -> {new[field]}"
+                yield Change("wording", name, old[field], new[field], text)
+
+
+def _agents(before: State, after: State) -> Iterator[Change]:
+    known = {name for state in (before, after) for name in agents.affected_names(state)}
+    for name in sorted(known):
+        was, now = (agents.current_name(state, name) for state in (before, after))
+        if was != now:
+            yield Change("agent", name, was, now, f"the record of {name} is kept under: {was} -> {now}")
+        was, now = ("retired" if agents.is_retired(state, name) else "active" for state in (before, after))
+        if was != now:
+            yield Change("agent", name, was, now, f"agent {name}: {was} -> {now}")
+
+
 def _rows(before: State, after: State) -> Iterator[Change]:
-    for agent in sorted({row.agent for state in (before, after) for row in scoreboard(state).agents}):
-        old, new = row_of(before, agent), row_of(after, agent)
+    boards = [{row.agent: row for row in scoreboard(state).agents} for state in (before, after)]
+    for agent in sorted({*boards[0], *boards[1]}):
+        old, new = (board.get(agent, ScoreboardRow(agent)) for board in boards)
         if moved := _moved(old, new):
             yield Change("scoreboard", agent, old, new, f"scoreboard of {agent}: {moved}")
         if old.tilt != new.tilt:

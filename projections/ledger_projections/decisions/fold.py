@@ -4,14 +4,23 @@ Where reverts or merges leave a conflict, the event with the lower id holds, and
 listed for review.
 """
 
+from datetime import UTC
 from typing import cast
 
 from ledger_events.base import AnyEvent, Event
-from ledger_events.decisions import DecisionCalibrated, DecisionPostponed, DecisionRecorded
-from ledger_projections.decisions import scoreboard
+from ledger_events.decisions import (
+    AgentMerged,
+    AgentRenamed,
+    AgentRetired,
+    DecisionCalibrated,
+    DecisionPostponed,
+    DecisionRecorded,
+    DecisionReworded,
+)
+from ledger_projections.decisions import agents, scoreboard, wording
 from ledger_projections.state import State
 
-CONFIDENT = 0.80
+CONFIDENT, CONFIDENT_AGAINST = 0.80, 0.20
 
 NAMED = "decisions.named"  # display id -> the decisions that were given it
 REQUESTS = "decisions.requests"  # request -> the first decision that it made
@@ -20,7 +29,12 @@ REPEATS = "decisions.repeats"  # a decision recorded again on another clone -> t
 OPEN = "decisions.open"  # "<when it is due>|<decision>", while it has no calibration
 POSTPONED = "decisions.postponed"  # decision -> its latest due date
 CALIBRATED = "decisions.calibrated"  # decision -> the calibration that holds
-REVIEW = "decisions.review"  # event -> [why it is under review, the other event concerned]
+DECIDED = "decisions.decided"  # an agent's name as written -> how many decisions it has
+LESSONS = "decisions.lessons"  # an agent's name as written -> its newest decisions to have got a lesson
+# event -> [why it is under review, the other event concerned]. A second reason has a word after the event.
+REVIEW = "decisions.review"
+
+_LESSONS_KEPT = 10
 
 
 def fold(state: State, event: AnyEvent) -> None:
@@ -31,6 +45,13 @@ def fold(state: State, event: AnyEvent) -> None:
             _calibrate(state, cast(Event[DecisionCalibrated], event))
         case DecisionPostponed():
             _postpone(state, cast(Event[DecisionPostponed], event))
+        case DecisionReworded():
+            _reword(state, cast(Event[DecisionReworded], event))
+        case AgentRenamed() | AgentMerged():
+            if not agents.move(state, event.data):
+                state.tables[REVIEW][event.id] = ["rival_name", None]
+        case AgentRetired():
+            agents.retire(state, event.data.name, event.id)
         case _:
             state.tables[REVIEW][event.id] = ["stray_entry", None]
 
@@ -46,6 +67,7 @@ def _record(state: State, event: Event[DecisionRecorded]) -> None:
         tables[REVIEW][event.id] = ["repeated_request", first]
         return
     tables[OPEN][f"{decision.will_verify_on}|{event.id}"] = 1
+    tables[DECIDED][decision.emitted_by] = (tables[DECIDED].get(decision.emitted_by) or 0) + 1
     if event.key:
         _note_key(state, event)
     if named:
@@ -93,10 +115,28 @@ def _calibrate(state: State, event: Event[DecisionCalibrated]) -> None:
     else:
         tables[CALIBRATED][decision.id] = event.id
         tables[OPEN].discard(f"{due_text(state, decision)}|{decision.id}")
-        scoreboard.count(state, decision.data, event)
-        missed = calibration.outcome == "did not happen" or calibration.variant_that_was_right == "critic"
-        if missed and decision.data.confidence >= CONFIDENT:
+        scoreboard.count(state, decision, event)
+        if _is_confident_miss(decision.data, calibration):
             tables[REVIEW][event.id] = ["confident_miss", decision.id]
+        if kind := misdating(decision, event):
+            tables[REVIEW][f"{event.id} date"] = [kind, decision.id]
+        if calibration.lesson:
+            earlier = tables[LESSONS].get(decision.data.emitted_by) or []
+            tables[LESSONS][decision.data.emitted_by] = [*earlier, [event.id, decision.id]][-_LESSONS_KEPT:]
+
+
+def _is_confident_miss(decision: DecisionRecorded, calibration: DecisionCalibrated) -> bool:
+    if decision.confidence >= CONFIDENT:
+        return calibration.outcome == "did not happen" or calibration.variant_that_was_right == "critic"
+    return decision.confidence <= CONFIDENT_AGAINST and calibration.outcome == "happened"
+
+
+def misdating(decision: Event[DecisionRecorded], outcome: Event[DecisionCalibrated]) -> str | None:
+    """The future is judged from when the outcome was recorded, so that no view needs a clock."""
+    day = outcome.data.outcome_recorded_on
+    if day < decision.data.timestamp_iso8601.astimezone(UTC).date():
+        return "outcome_before_decision"
+    return "outcome_in_the_future" if day > outcome.recorded_at.astimezone(UTC).date() else None
 
 
 def _verdict(calibration: DecisionCalibrated) -> tuple[str, str]:
@@ -112,3 +152,13 @@ def _postpone(state: State, event: Event[DecisionPostponed]) -> None:
         tables[OPEN].discard(f"{due_text(state, decision)}|{decision.id}")
         tables[POSTPONED][decision.id] = event.data.due_on.isoformat()
         tables[OPEN][f"{event.data.due_on}|{decision.id}"] = 1
+
+
+def _reword(state: State, event: Event[DecisionReworded]) -> None:
+    decision = subject_decision(state, event.data.decision)
+    if decision is None or decision.id > event.id:
+        state.tables[REVIEW][event.id] = ["no_decision", event.data.decision]
+    elif event.data.field in wording.texts_of(decision.data):
+        state.tables[wording.REWORDED].append(decision.id, event.id)
+    else:
+        state.tables[REVIEW][event.id] = ["no_such_text", decision.id]

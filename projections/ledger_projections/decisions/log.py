@@ -8,7 +8,7 @@ from pydantic import JsonValue
 from ledger_events.base import AnyEvent, Event
 from ledger_events.codec import utc_text
 from ledger_events.decisions import DecisionCalibrated, DecisionRecorded
-from ledger_projections.decisions import records
+from ledger_projections.decisions import records, wording
 from ledger_projections.decisions.fold import subject_decision
 from ledger_projections.markdown import inline
 from ledger_projections.projection import Patch
@@ -34,17 +34,29 @@ def patch(state: State, added: Sequence[AnyEvent]) -> Patch:
         if decision.id == event.id:
             appended.append(_current_entry(state, decision))
         elif calibration and calibration.id == event.id and decision.id < added[0].id:
-            still_open = entry(records.label(state, decision), decision.data, None)
+            still_open = open_entry(state, decision)
             replaced.append((still_open, _current_entry(state, decision)))
     return Patch("".join(appended), replaced)
 
 
 def _current_entry(state: State, event: Event[DecisionRecorded]) -> str:
     calibration = records.calibration_of(state, event.id)
-    return entry(records.label(state, event), event.data, calibration.data if calibration else None)
+    outcome = calibration.data if calibration else None
+    return entry(records.label(state, event), event.data, outcome, wording.rewordings(state, event))
 
 
-def entry(label: str, decision: DecisionRecorded, calibration: DecisionCalibrated | None) -> str:
+def open_entry(state: State, event: Event[DecisionRecorded]) -> str:
+    return entry(records.label(state, event), event.data, None, wording.rewordings(state, event))
+
+
+def entry(
+    label: str,
+    recorded: DecisionRecorded,
+    calibration: DecisionCalibrated | None,
+    rewordings: Sequence[wording.Rewording] = (),
+) -> str:
+    """It keeps the name that the agent had then."""
+    decision = wording.as_worded(recorded, rewordings)
     when = utc_text(decision.timestamp_iso8601)
     outcome = {name: f" {getattr(calibration, name)}" if calibration else "" for name in _OUTCOME_FIELDS}
     lines = [
@@ -61,6 +73,7 @@ def entry(label: str, decision: DecisionRecorded, calibration: DecisionCalibrate
             f"- **{inline(name)}:** {_shown(value)}".rstrip()
             for name, value in (decision.extra or {}).items()
         ),
+        *(f"- **{each.field} before correction:** {inline(each.was)}" for each in rewordings),
         *(f"- **{name}:**{value}" for name, value in outcome.items()),
     ]
     return "\n" + "\n".join(lines) + "\n\n---\n"

@@ -1,4 +1,4 @@
-"""Where an agent's stated confidence is off by more than chance explains."""
+"""Where an agent's stated confidence is off, or its tilt stands, by more than chance explains."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -49,6 +49,24 @@ def misjudgments(tenths: Sequence[Tenth]) -> list[Misjudgment]:
         )
         for b in sorted(found, key=lambda band: -band.count * (_gap(band) * _gap(band)))
     ]
+
+
+def tilt_is_beyond_chance(window: Sequence[tuple[int, float]]) -> bool:
+    """Whether the leading side won more often than a coin explains, and than the stated confidence does.
+
+    An agent that rightly says 90% has its advocate win nine times in ten, and has nothing to change.
+    """
+    side = 1 if sum(lead for lead, _ in window) > 0 else -1
+    expected = [stated if side == 1 else 1 - stated for lead, stated in window if lead]
+    wins = sum(lead == side for lead, _ in window)
+    return all(2 * _at_least(wins, each) < FALSE_ALARM_RATE for each in (expected, [0.5] * len(expected)))
+
+
+def _at_least(successes: int, chances: Sequence[float]) -> float:
+    exactly = [1.0]
+    for p in chances:
+        exactly = [a * (1 - p) + b * p for a, b in zip([*exactly, 0], [0, *exactly], strict=True)]
+    return plain_sum(exactly[successes:])
 
 
 def _gap(band: Tenth) -> float:

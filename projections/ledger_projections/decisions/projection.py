@@ -5,7 +5,14 @@ from datetime import date
 from typing import cast
 
 from ledger_events.base import AnyEvent, Event
-from ledger_events.decisions import DecisionCalibrated, DecisionRecorded
+from ledger_events.decisions import (
+    AgentMerged,
+    AgentRenamed,
+    AgentRetired,
+    DecisionCalibrated,
+    DecisionRecorded,
+    DecisionReworded,
+)
 from ledger_events.subjects.decisions import LOG, REVIEW, SCOREBOARD
 from ledger_projections.decisions import fold, log, records, review, scoreboard
 from ledger_projections.markdown import counted
@@ -22,10 +29,11 @@ class DecisionsProjection(Projection):
 
     def revise(self, state: State, added: Sequence[AnyEvent]) -> Mapping[str, str | Patch] | None:
         calibrations = sum(isinstance(event.data, DecisionCalibrated) for event in added)
-        if calibrations > _MAX_REPLACEMENTS:
+        if calibrations > _MAX_REPLACEMENTS or any(isinstance(each.data, DecisionReworded) for each in added):
             return None
         patches = {LOG: log.patch(state, added), REVIEW: review.patch(state, added)}
-        return {**patches, SCOREBOARD: scoreboard.render(state)} if calibrations else patches
+        renames = any(isinstance(each.data, AgentRenamed | AgentMerged | AgentRetired) for each in added)
+        return {**patches, SCOREBOARD: scoreboard.render(state)} if calibrations or renames else patches
 
     def irregularities(self, state: State) -> Sequence[Irregularity]:
         return review.irregularities(state)
@@ -49,6 +57,9 @@ class DecisionsProjection(Projection):
 
     def due(self, state: State, on: date, day_of: DayOf) -> int:
         return len(records.due_ids(state, on, day_of)[0])
+
+    def agents(self, state: State) -> Mapping[str, int]:
+        return dict(state.tables[fold.DECIDED].items())
 
     def is_late(self, event: AnyEvent, day_of: DayOf | None) -> bool:
         if not isinstance(event.data, DecisionRecorded) or event.data.imported_from:

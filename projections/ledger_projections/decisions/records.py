@@ -1,27 +1,31 @@
 """Decisions as people ask for them: each with its outcome, found by id, filter or due date."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from datetime import UTC, date, timedelta
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, date
 from typing import Any
 
 from ledger_events import unicode14
 from ledger_events.base import Event
 from ledger_events.codec import utc_text
 from ledger_events.decisions import DecisionCalibrated, DecisionRecorded
+from ledger_projections.decisions import wording
+from ledger_projections.decisions.agents import current_name
+from ledger_projections.decisions.confidence import BACKDATED
 from ledger_projections.decisions.fold import CALIBRATED, NAMED, OPEN, REPEATS, due_text, subject_decision
+from ledger_projections.decisions.wording import Rewording
 from ledger_projections.projection import DayOf
 from ledger_projections.state import State
 
 NOT_APPLICABLE = "n/a"
-BACKDATED = timedelta(days=1)
 
 
 @dataclass(frozen=True)
 class Decision:
     """A decision with what has become of it. The outcome's fields are None until it is calibrated.
 
-    `due_on` is None where no calendar says when a week or the season ends.
+    `due_on` is None if it has no date, or no calendar says when its week or the season ends. The texts are
+    as corrected, and `rewordings` has the earlier ones. `emitted_as` is the agent's name then, if it differs.
     """
 
     decision_id: str
@@ -48,6 +52,8 @@ class Decision:
     recorded_at: str
     recorded_late: bool
     imported: bool
+    emitted_as: str | None = None
+    rewordings: list[Rewording] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -62,7 +68,7 @@ class FoundDecisions(DecisionList):
 
 @dataclass(frozen=True)
 class Due(DecisionList):
-    """`unscheduled` are open too, but wait for a week or season whose end no calendar gives."""
+    """`unscheduled` are open too, but have no date, or wait for a week or season that no calendar ends."""
 
     on: date
     unscheduled: list[Decision]
@@ -132,7 +138,8 @@ def recorded_late(event: Event[DecisionRecorded], resolve: DayOf | None = None) 
 
 
 def describe(state: State, event: Event[DecisionRecorded], resolve: DayOf | None = None) -> Decision:
-    data = event.data
+    rewordings = wording.rewordings(state, event)
+    data, agent = wording.as_worded(event.data, rewordings), current_name(state, event.data.emitted_by)
     calibration = calibration_of(state, event.id)
     result = calibration.data if calibration else None
     findings = [{**vars(finding), "score": finding.score} for finding in data.red_team_findings or ()]
@@ -141,7 +148,7 @@ def describe(state: State, event: Event[DecisionRecorded], resolve: DayOf | None
         event_id=event.id,
         timestamp_iso8601=utc_text(data.timestamp_iso8601),
         decision_type=data.decision_type,
-        emitted_by=data.emitted_by,
+        emitted_by=agent,
         recommendation=data.recommendation,
         signals_in=data.signals_in,
         variants=dict(vars(data.variants)) if data.variants else NOT_APPLICABLE,
@@ -161,6 +168,8 @@ def describe(state: State, event: Event[DecisionRecorded], resolve: DayOf | None
         recorded_at=utc_text(event.recorded_at),
         recorded_late=data.imported_from is None and recorded_late(event, resolve),
         imported=data.imported_from is not None,
+        emitted_as=None if agent == data.emitted_by else data.emitted_by,
+        rewordings=rewordings,
     )
 
 
@@ -178,7 +187,11 @@ def due_ids(state: State, on: date, resolve: DayOf | None = None) -> tuple[list[
     """The open decisions that are due by a day, longest overdue first, and those without a known day."""
     table = state.tables[OPEN]
     listed, unscheduled = [], []
-    for key, _ in [*table.items(stop=f"{on}~"), *table.starting_with("end of")]:
+    for key, _ in [
+        *table.items(stop=f"{on}~"),
+        *table.starting_with("end of"),
+        *table.starting_with(NOT_APPLICABLE),
+    ]:
         when, _, event_id = key.partition("|")
         day = day_of(when, resolve)
         if day is None:
@@ -188,10 +201,15 @@ def due_ids(state: State, on: date, resolve: DayOf | None = None) -> tuple[list[
     return [event_id for _, event_id in sorted(listed)], sorted(unscheduled)
 
 
-def due(state: State, on: date, resolve: DayOf | None = None, agent: str | None = None) -> Due:
+def due(
+    state: State, on: date, resolve: DayOf | None = None, agent: str | Sequence[str] | None = None
+) -> Due:
+    wanted = {current_name(state, name) for name in ([agent] if isinstance(agent, str) else agent or ())}
+
     def described(ids: list[str]) -> list[Decision]:
         events = (state.get(event_id, DecisionRecorded) for event_id in ids)
-        return [describe(state, event, resolve) for event in events if agent in (None, event.data.emitted_by)]
+        own = (e for e in events if not wanted or current_name(state, e.data.emitted_by) in wanted)
+        return [describe(state, event, resolve) for event in own]
 
     listed, unscheduled = due_ids(state, on, resolve)
     return Due(described(listed), on, described(unscheduled))
@@ -208,6 +226,7 @@ def mentions(decision: Decision, text: str) -> bool:
         decision.evidence,
         decision.lesson,
         *decision.extra.values(),
+        *(each.was for each in decision.rewordings),
         *(() if isinstance(variants, str) else variants.values()),
         *(() if isinstance(findings, str) else (f"{f['note']} {f['mitigation']}" for f in findings)),
     ]

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from ledger_events.base import AnyEvent
 from ledger_events.decisions import DecisionCalibrated, DecisionRecorded, EntryFlagged
-from ledger_projections.decisions import records
-from ledger_projections.decisions.fold import CONFIDENT, REVIEW
+from ledger_projections.decisions import records, wording
+from ledger_projections.decisions.fold import CONFIDENT, CONFIDENT_AGAINST, REVIEW
 from ledger_projections.markdown import fenced, inline
 from ledger_projections.projection import Irregularity, Patch
 from ledger_projections.state import State
@@ -23,17 +23,26 @@ _RULES = {
     "repeated_request": "The same was recorded as event {other} on another clone. It counts once.",
     "shared_id": "Event {other} has the same id. Both are kept; this one is {label}.",
     "shared_key": "Its key was also used for event {other}, with other content. Both are kept.",
+    "outcome_before_decision": "It is dated before its decision (event {other}) was made. It counts; "
+    "if the date is wrong, undo it and calibrate again.",
+    "outcome_in_the_future": "It is dated after the day on which it was recorded. It counts; "
+    "if the date is wrong, undo it and calibrate again.",
+    "no_such_text": "Its decision (event {other}) has no such text, so it changes nothing.",
+    "rival_name": "An earlier event gave that agent another name, which holds. Undo one of them.",
     "stray_entry": "It was typed into a view by hand, and counts nowhere until it is submitted.",
 }
 
 
 def render(state: State) -> str:
-    return _HEADING + "".join(_item(state, event_id, *why) for event_id, why in state.tables[REVIEW].items())
+    return _HEADING + "".join(_item(state, *listed) for listed in _listed(state))
 
 
 def patch(state: State, added: Sequence[AnyEvent]) -> Patch:
-    listed = state.tables[REVIEW].items(start=added[0].id)
-    return Patch("".join(_item(state, event_id, *why) for event_id, why in listed))
+    return Patch("".join(_item(state, *listed) for listed in _listed(state, added[0].id)))
+
+
+def _listed(state: State, start: str = "") -> list[tuple[str, str, str | None]]:
+    return [(key.partition(" ")[0], kind, other) for key, (kind, other) in state.tables[REVIEW].items(start)]
 
 
 def confident_misses(state: State) -> list[records.Decision]:
@@ -45,7 +54,7 @@ def confident_misses(state: State) -> list[records.Decision]:
 def irregularities(state: State) -> list[Irregularity]:
     return [
         _irregularity(state, event_id, kind, other)
-        for event_id, (kind, other) in state.tables[REVIEW].items()
+        for event_id, kind, other in _listed(state)
         if kind != _MISS
     ]
 
@@ -74,11 +83,14 @@ def _item(state: State, event_id: str, kind: str, other: str | None) -> str:
 
 def _miss(state: State, decision_event_id: str, calibration_event_id: str) -> str:
     event = state.get(decision_event_id, DecisionRecorded)
-    decision, result = event.data, state.get(calibration_event_id, DecisionCalibrated).data
+    decision, result = wording.current(state, event), state.get(calibration_event_id, DecisionCalibrated).data
     fields = {
         "agent": decision.emitted_by,
         "recommendation": decision.recommendation,
         "confidence": decision.confidence_text(),
+        "why listed": f"it happened, though it was given {CONFIDENT_AGAINST:.2f} or less"
+        if decision.confidence <= CONFIDENT_AGAINST
+        else None,
         "outcome": f"{result.outcome} ({result.outcome_recorded_on})",
         "variant_that_was_right": result.variant_that_was_right,
         "evidence": result.evidence,

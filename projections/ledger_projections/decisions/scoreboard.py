@@ -1,19 +1,24 @@
 """How often each agent's advocate, critic and synthesis were right, and how well it knows its odds."""
 
 from bisect import insort
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 from ledger_events.base import Event
 from ledger_events.decisions import DecisionCalibrated, DecisionRecorded
 from ledger_projections import markdown
+from ledger_projections.decisions import agents, confidence
+from ledger_projections.scoring.correction import correction_from
 from ledger_projections.state import State
 
 TILT_WINDOW = 20
 TILT_MINIMUM = 10
 CREDIT = {"happened": 1.0, "partial": 0.5, "did not happen": 0.0}
 
-_TALLIES = "decisions.tallies"
+_TALLIES = "decisions.tallies"  # an agent's name as written -> its Tally
+
+Tally = dict[str, Any]
 
 
 @dataclass(frozen=True)
@@ -42,19 +47,45 @@ class ScoreboardRow:
 
 
 @dataclass(frozen=True)
+class Group:
+    """The decisions with one `value` in a field of `extra`; None is those without it."""
+
+    value: str | None
+    total: int
+    brier: float | None
+    corrected_brier: float | None
+    agents: list[ScoreboardRow]
+    corrected_by_agent: dict[str, float | None]
+
+
+@dataclass(frozen=True)
 class Scoreboard:
+    """`corrected_brier` scores each confidence as corrected by the outcomes known before it was stated."""
+
     agents: list[ScoreboardRow]
     reliability: dict[str, list[Tenth]]
+    corrected_brier: dict[str, float | None] = field(default_factory=dict)
+    retired: list[str] = field(default_factory=list)
+    groups: list[Group] = field(default_factory=list)
 
 
-def count(state: State, decision: DecisionRecorded, event: Event[DecisionCalibrated]) -> None:
-    """Add the calibration that holds for a decision to its agent's tally."""
-    calibration = event.data
-    credit = CREDIT.get(calibration.outcome)
-    if credit is None:
-        return
-    tallies = state.tables[_TALLIES]
-    tally = tallies.get(decision.emitted_by) or _empty_tally()
+def count(state: State, decision: Event[DecisionRecorded], event: Event[DecisionCalibrated]) -> None:
+    """Add the calibration that holds for a decision to its agent's record."""
+    if event.data.outcome in CREDIT:
+        tallies, agent = state.tables[_TALLIES], decision.data.emitted_by
+        tallies[agent] = _add(tallies.get(agent) or _empty_tally(), decision.data, event)
+        confidence.count(state, decision, event, CREDIT[event.data.outcome])
+
+
+def tally_of(verified: Iterable[tuple[DecisionRecorded, Event[DecisionCalibrated]]]) -> Tally:
+    tally = _empty_tally()
+    for decision, event in verified:
+        _add(tally, decision, event)
+    return tally
+
+
+def _add(tally: Tally, decision: DecisionRecorded, event: Event[DecisionCalibrated]) -> Tally:
+    calibration, credit = event.data, CREDIT[event.data.outcome]
     advocate = calibration.variant_that_was_right in ("advocate", "both")
     critic = calibration.variant_that_was_right in ("critic", "both")
     tally["advocate"] += advocate
@@ -65,9 +96,24 @@ def count(state: State, decision: DecisionRecorded, event: Event[DecisionCalibra
     tenth[0] += 1
     tenth[1] += decision.confidence
     tenth[2] += credit
-    insort(tally["recent"], [calibration.outcome_recorded_on.isoformat(), event.id, advocate - critic])
+    day = calibration.outcome_recorded_on.isoformat()
+    insort(tally["recent"], [day, event.id, advocate - critic, decision.confidence])
     del tally["recent"][:-TILT_WINDOW]
-    tallies[decision.emitted_by] = tally
+    return tally
+
+
+def _tally(state: State, agent: str) -> Tally | None:
+    """Under all of the agent's names."""
+    parts = [part for name in agents.names_of(state, agent) if (part := state.tables[_TALLIES].get(name))]
+    if len(parts) < 2:
+        return next(iter(parts), None)
+    whole = _empty_tally()
+    for part in parts:
+        for name in ("advocate", "critic", "squared_error", "recent"):
+            whole[name] += part[name]
+        for tenth, more in zip(whole["tenths"], part["tenths"], strict=True):
+            tenth[:] = [a + b for a, b in zip(tenth, more, strict=True)]
+    return {**whole, "recent": sorted(whole["recent"])[-TILT_WINDOW:]}
 
 
 def tenth_of(confidence: float) -> int:
@@ -75,7 +121,7 @@ def tenth_of(confidence: float) -> int:
     return min(9, int(confidence * 10 + 1e-9))
 
 
-def _empty_tally() -> dict[str, Any]:
+def _empty_tally() -> Tally:
     tenths = [[0, 0.0, 0.0] for _ in range(10)]  # count, sum of confidence, sum of credit
     return {"advocate": 0, "critic": 0, "squared_error": 0.0, "tenths": tenths, "recent": []}
 
@@ -87,12 +133,17 @@ def tilt(lead: int, window: int) -> str:
     return ("advocate" if lead > 0 else "critic") + ("++" if abs(lead) * 5 >= window else "+")
 
 
+def tilt_window(state: State, agent: str) -> list[tuple[int, float]]:
+    """Each decision's lead (1 if only the advocate was right, -1 if only the critic) and confidence."""
+    return [(lead, stated) for _, _, lead, stated in (_tally(state, agent) or _empty_tally())["recent"]]
+
+
 def row_of(state: State, agent: str) -> ScoreboardRow:
-    tally = state.tables[_TALLIES].get(agent)
-    return _row(agent, tally) if tally else ScoreboardRow(agent)
+    name, tally = agents.current_name(state, agent), _tally(state, agent)
+    return _row(name, tally) if tally else ScoreboardRow(name)
 
 
-def _row(agent: str, tally: dict[str, Any]) -> ScoreboardRow:
+def _row(agent: str, tally: Tally) -> ScoreboardRow:
     total = sum(tenth[0] for tenth in tally["tenths"])
     credit = float(sum(tenth[2] for tenth in tally["tenths"]))
     return ScoreboardRow(
@@ -106,7 +157,7 @@ def _row(agent: str, tally: dict[str, Any]) -> ScoreboardRow:
     )
 
 
-def _tenths(tally: dict[str, Any]) -> list[Tenth]:
+def _tenths(tally: Tally) -> list[Tenth]:
     return [
         Tenth(index / 10, (index + 1) / 10, n, round(stated / n, 4), round(credit / n, 4), credit)
         for index, (n, stated, credit) in enumerate(tally["tenths"])
@@ -115,10 +166,16 @@ def _tenths(tally: dict[str, Any]) -> list[Tenth]:
 
 
 def scoreboard(state: State) -> Scoreboard:
-    tallies = state.tables[_TALLIES].items()
+    """From running totals, so it is quick, and without corrected scores: see `standings`."""
+    names = {agents.current_name(state, name) for name, _ in state.tables[_TALLIES].items()}
+    return of_tallies(state, {name: tally for name in names if (tally := _tally(state, name))})
+
+
+def of_tallies(state: State, tallies: Mapping[str, Tally]) -> Scoreboard:
     return Scoreboard(
-        [_row(agent, tally) for agent, tally in tallies],
-        {agent: _tenths(tally) for agent, tally in tallies},
+        [_row(agent, tallies[agent]) for agent in sorted(tallies)],
+        {agent: _tenths(tallies[agent]) for agent in sorted(tallies)},
+        retired=[agent for agent in sorted(tallies) if agents.is_retired(state, agent)],
     )
 
 
@@ -133,16 +190,19 @@ def render(state: State) -> str:
         "# Variant Scoreboard",
         f"Verified decisions only; void ones count nowhere. Tilt looks at an agent's last {TILT_WINDOW}.",
         markdown.table(headers, rows),
-        *(_render_agent(row, board.reliability[row.agent]) for row in board.agents),
+        *(_render_agent(state, row, board.reliability[row.agent]) for row in board.agents),
     )
 
 
-def _render_agent(row: ScoreboardRow, tenths: list[Tenth]) -> str:
+def _render_agent(state: State, row: ScoreboardRow, tenths: list[Tenth]) -> str:
     rows = [(f"{t.lower:.1f}-{t.upper:.1f}", t.count, f"{t.stated:.2f}", f"{t.observed:.2f}") for t in tenths]
-    return "\n\n".join(
-        [
-            f"## {markdown.inline(row.agent)}",
-            f"Brier score: {row.brier:.4f} (0 is perfect; always saying 0.5 gives 0.25)",
-            markdown.table(["Confidence", "Decisions", "Stated", "Observed"], rows),
-        ]
-    )
+    blocks = [f"## {markdown.inline(row.agent)}"]
+    if former := agents.names_of(state, row.agent)[1:]:
+        blocks.append(f"Formerly: {markdown.inline(', '.join(former))}")
+    if agents.is_retired(state, row.agent):
+        blocks.append("Retired.")
+    blocks.append(f"Brier score: {row.brier:.4f} (0 is perfect; always saying 0.5 gives 0.25)")
+    record = confidence.record_of(state, row.agent)
+    if correction_from(record).is_beyond_chance:
+        blocks.append(f"Corrected: {confidence.in_short(record, 'its')}")
+    return "\n\n".join([*blocks, markdown.table(["Confidence", "Decisions", "Stated", "Observed"], rows)])

@@ -14,9 +14,7 @@ _SECTION = re.compile(
 def stray_text(state: State, edited: str) -> str:
     """The sections of an edited view that no view has. Any other text comes back whole."""
     # The edited copy may date from before an outcome came in.
-    while_open = (
-        log.entry(records.label(state, event), event.data, None) for event in records.standing(state)
-    )
+    while_open = (log.open_entry(state, event) for event in records.standing(state))
     views = (view.render(state) for view in (log, scoreboard, review))
     known = {section for text in (*views, *while_open) for section in _sections(text)}
     return "\n\n".join(section for section in _sections(edited) if section not in known)

@@ -1,7 +1,8 @@
 """The tables that an export has of decisions."""
 
+from ledger_events.decisions import DecisionRecorded
 from ledger_events.subject import DetailedSubject
-from ledger_projections.decisions import records, scoreboard
+from ledger_projections.decisions import agents, confidence, records, scoreboard, wording
 from ledger_projections.export import ORIGIN, ExportTable, Rows
 from ledger_projections.intervals import wilson
 from ledger_projections.trail import Trail
@@ -12,7 +13,11 @@ def _decisions(trail: Trail) -> Rows:
         decision = records.describe(trail.state, event)
         yield {
             **vars(decision),
-            **(vars(event.data.variants) if event.data.variants else {"advocate": None, "critic": None}),
+            **(
+                decision.variants
+                if isinstance(decision.variants, dict)
+                else {"advocate": None, "critic": None}
+            ),
             "credit": scoreboard.CREDIT.get(decision.outcome or ""),
             "commit_id": trail.commit_of(event.id),
         }
@@ -20,13 +25,37 @@ def _decisions(trail: Trail) -> Rows:
 
 def _findings(trail: Trail) -> Rows:
     for event in records.standing(trail.state):
-        for finding in event.data.red_team_findings or ():
+        for finding in wording.current(trail.state, event).red_team_findings or ():
             about = {"decision_id": records.usable_id(trail.state, event), "event_id": event.id}
             yield {**about, **vars(finding), "score": finding.score}
 
 
 def _scoreboard(trail: Trail) -> Rows:
     yield from map(vars, scoreboard.scoreboard(trail.state).agents)
+
+
+def _corrected(trail: Trail) -> Rows:
+    for row in scoreboard.scoreboard(trail.state).agents:
+        for event_id, corrected in sorted(confidence.replayed(trail.state, row.agent).items()):
+            event = trail.state.get(event_id, DecisionRecorded)
+            yield {
+                "decision_id": records.usable_id(trail.state, event),
+                "agent": row.agent,
+                "confidence": event.data.confidence,
+                "corrected_confidence": corrected.confidence,
+                "credit": corrected.credit,
+                "event_id": event_id,
+            }
+
+
+def _rewordings(trail: Trail) -> Rows:
+    for event in records.standing(trail.state):
+        for each in wording.rewordings(trail.state, event):
+            yield {"decision_id": records.usable_id(trail.state, event), **vars(each)}
+
+
+def _agents(trail: Trail) -> Rows:
+    yield from map(vars, agents.roster(trail.state))
 
 
 def _reliability(trail: Trail) -> Rows:
@@ -52,6 +81,13 @@ def tables(_subject: DetailedSubject) -> dict[str, ExportTable]:
             _scoreboard,
             "agent total:int advocate_correct:int critic_correct:int synthesis_correct:real tilt brier:real",
         ),
+        "corrected_decisions": ExportTable(
+            _corrected, "decision_id agent confidence:real corrected_confidence:real credit:real event_id"
+        ),
+        "rewordings": ExportTable(
+            _rewordings, "decision_id field was text reason actor recorded_at event_id"
+        ),
+        "agents": ExportTable(_agents, "name former_names:json retired:bool entries:json"),
         "reliability": ExportTable(
             _reliability,
             "agent lower:real upper:real count:int stated:real observed:real observed_lower:real"

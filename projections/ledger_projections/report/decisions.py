@@ -3,18 +3,22 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 from ledger_events.base import AnyEvent
 from ledger_events.decisions import DecisionRecorded
 from ledger_projections.catalog import projections_of
 from ledger_projections.decisions import records, review, scoreboard
-from ledger_projections.decisions.fold import CONFIDENT
+from ledger_projections.decisions.agents import current_name, is_retired
+from ledger_projections.decisions.fold import CONFIDENT, CONFIDENT_AGAINST
 from ledger_projections.decisions.records import Decision
+from ledger_projections.decisions.standings import standings
 from ledger_projections.report import datafiles
 from ledger_projections.report.calibration import Calibration
 from ledger_projections.report.links import link, page_of
 from ledger_projections.report.pages import Figure, Page, Part, Piece, Render, count_of
+from ledger_projections.state import State
 from ledger_projections.trail import Trail
 
 
@@ -22,6 +26,8 @@ from ledger_projections.trail import Trail
 class Agent:
     name: str
     row: scoreboard.ScoreboardRow
+    corrected_brier: float | None
+    retired: bool
     calibration: Calibration
     counts: Counter[str]
     """Of its decisions: `all`, `open`, `missed`, `late` and `imported`."""
@@ -35,12 +41,20 @@ def part(trail: Trail, _render: Render) -> Part:
     by_agent: dict[str, list[Decision]] = {}
     for decision in decisions:
         by_agent.setdefault(decision.emitted_by, []).append(decision)
+    corrected = standings(state).corrected_brier
     agents = [
-        Agent(name, scoreboard.row_of(state, name), Calibration(own, name), _counts(own, missed))
+        Agent(
+            name,
+            scoreboard.row_of(state, name),
+            corrected.get(name),
+            is_retired(state, name),
+            Calibration(own, name),
+            _counts(own, missed),
+        )
         for name, own in sorted(by_agent.items())
     ]
     counts, overall = _counts(decisions, missed), Calibration(decisions)
-    part, scores = Part(belongs_to=_agent_of), {"agents": agents, "overall": overall}
+    part, scores = Part(belongs_to=partial(_agent_of, state)), {"agents": agents, "overall": overall}
     if decisions:
         part.sections.append(Piece("scoreboard-section.html", scores))
         part.files.update([_listing(decisions, missed)])
@@ -57,7 +71,12 @@ def part(trail: Trail, _render: Render) -> Part:
         part.cards += [Piece("reliability-card.html", scores), Piece("brier-card.html", scores)]
         part.figures.append(Figure(f"{overall.periods[-1].so_far:.4f}", "Brier score", overall.href))
     if decisions or oddities:
-        shown = {"oddities": oddities, "missed": len(missed), "confident": CONFIDENT, "known": trail.events}
+        shown = {
+            "oddities": oddities,
+            "missed": len(missed),
+            "confident": (CONFIDENT, CONFIDENT_AGAINST),
+            "known": trail.events,
+        }
         part.pages.append(Page("review.html", "Review", "Calibration review", "review.html", shown))
     late = link("decisions", mark=datafiles.LATE)
     part.concerns += [
@@ -117,5 +136,7 @@ def _decision_row(decision: Decision, missed: bool) -> dict[str, Any]:
     }
 
 
-def _agent_of(event: AnyEvent) -> list[tuple[str, str]]:
-    return [("agent", event.data.emitted_by)] if isinstance(event.data, DecisionRecorded) else []
+def _agent_of(state: State, event: AnyEvent) -> list[tuple[str, str]]:
+    if not isinstance(event.data, DecisionRecorded):
+        return []
+    return [("agent", current_name(state, event.data.emitted_by))]

@@ -11,7 +11,7 @@ from ledger_projections.decisions import log, review, scoreboard
 from ledger_projections.state import State
 from tests.support import decision
 
-NOW = datetime(2026, 5, 4, 9, tzinfo=UTC)
+NOW = datetime(2026, 5, 6, 9, tzinfo=UTC)
 
 
 def state_of(*rows):

@@ -8,4 +8,8 @@ WRITES = [
     write("decisions.postpone", FIRST, "2026-05-09"),
     write("submit", [calibration(), decision(confidence=0.9)]),
     write("decisions.flag", Source("stray.md", b"A stray note.")),
+    write("correct", FIRST, "START the right fielder"),
+    write("agents.rename", "mlb-lineup-optimizer", "lineups"),
+    write("agents.merge", "lineups", "coach"),
+    write("agents.retire", "coach"),
 ]

@@ -1,0 +1,45 @@
+"""Checks the correction of a typo in a decision's text."""
+
+import re
+
+from ledger.commands.correcting import CorrectRequest, Reworded
+from ledger.commands.decisions.deciders import find_decision
+from ledger.commands.decisions.needs import problems_with_signals
+from ledger.commands.decisions.vocabulary import problems_with_verb
+from ledger.commands.transaction import Transaction
+from ledger.errors import Problem, did_you_mean, invalid
+from ledger_events.decisions import DecisionReworded
+from ledger_projections.decisions import wording
+
+# As `ledger append` spells them.
+_SHORT_NAMES = {"signals": "signals_in", "synthesis": "dialectical_synthesis"}
+
+
+def reword(tx: Transaction, name: str, request: CorrectRequest) -> Reworded:
+    decision = find_decision(tx, name)
+    texts = wording.texts_of(wording.current(tx.state, decision))
+    typed = (request.field or "recommendation").lower().replace("-", "_")
+    field = _SHORT_NAMES.get(typed, typed)
+    if field not in texts:
+        reason = f"must be one of this decision's texts: {', '.join(texts)}"
+        raise invalid(Problem(reason, "field", request.field, did_you_mean(field, texts)))
+    if request.field is None and re.fullmatch(r"[0-9.,]+ ?%?", request.text):
+        hint = "a confidence is never corrected; if this is the recommendation, name that as the field"
+        raise invalid(Problem("looks like a probability", "text", request.text, hint))
+    # An imported text may be outside the rules already, and its typos can be mended too.
+    if (problems := _problems(tx, field, request.text)) and not _problems(tx, field, texts[field]):
+        raise invalid(*problems)
+    payload = DecisionReworded(
+        decision=decision.id,
+        decision_id=decision.data.decision_id,
+        field=field,
+        text=request.text,
+        reason=request.reason,
+    )
+    return Reworded(payload, texts[field])
+
+
+def _problems(tx: Transaction, field: str, text: str) -> list[Problem]:
+    if field == "recommendation":
+        return list(problems_with_verb(text, tx.rules.vocabulary.verbs))
+    return list(problems_with_signals(text, tx.rules)) if field == "signals_in" else []

@@ -1,0 +1,107 @@
+"""Decides that an agent is renamed, merged into another, or retired."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from ledger.commands.command import by_first_event, decider
+from ledger.commands.decisions.requests import AgentName
+from ledger.commands.transaction import Outcome, Receipt, Transaction, digest
+from ledger.errors import Problem, Refused, did_you_mean, invalid
+from ledger_events.base import AnyEvent, Model, Text
+from ledger_events.decisions import AgentMerged, AgentRenamed, AgentRetired
+from ledger_projections.decisions import agents
+from ledger_projections.decisions.agents import Agent, current_name
+
+
+class NameChange(Model):
+    old: Text
+    new: AgentName
+    reason: Text | None = None
+
+
+class Retirement(Model):
+    name: Text
+    reason: Text | None = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class AgentReceipt(Receipt):
+    """`agent` is its name now. Undoing `event_id` takes the change back."""
+
+    agent: str
+    event_id: str | None = None
+
+
+def refuse_retired(tx: Transaction, name: str, field: str) -> None:
+    if event_id := agents.retirement_of(tx.state, name):
+        hint = f'an operator brings it back with `ledger undo {event_id} --reason "..." --apply`'
+        raise Refused("agent_retired", Problem("this agent is retired", field, name, hint))
+
+
+def _receipt(tx: Transaction, event: AnyEvent, done: Mapping[str, Any]) -> AgentReceipt:
+    name = event.data.name if isinstance(event.data, AgentRetired) else vars(event.data)["old"]
+    return AgentReceipt(**done, agent=current_name(tx.state, name), event_id=event.id)
+
+
+_REPLAY = by_first_event(lambda tx, event: _receipt(tx, event, tx.repeat_of(event)))
+
+
+def _record(tx: Transaction, change: AgentRenamed | AgentMerged | AgentRetired) -> Outcome[AgentReceipt]:
+    receipt = _receipt(tx, tx.record(change), {"status": change.TYPE.partition(".")[2]})
+    return Outcome(receipt, body=[f"Reason: {change.reason}"] if change.reason else [])
+
+
+def _roster(tx: Transaction) -> dict[str, Agent]:
+    return {agent.name: agent for agent in agents.roster(tx.state, tx.rules.vocabulary.agents or ())}
+
+
+def _known(tx: Transaction, name: str, field: str) -> str:
+    """The agent's name now."""
+    now, roster = current_name(tx.state, name), _roster(tx)
+    if now not in roster:
+        hint = did_you_mean(name, roster) or "`ledger agent list` lists them"
+        raise Refused("not_found", Problem("there is no such agent", field, name, hint))
+    return now
+
+
+def _refuse_former_name(tx: Transaction, request: NameChange) -> None:
+    if (now := current_name(tx.state, request.old)) != request.old:
+        raise invalid(Problem(f"this agent is now called {now}", "old", request.old, "give that name"))
+
+
+@decider(request=lambda request: digest("rename agent", request), replay=_REPLAY)
+def rename(tx: Transaction, request: NameChange) -> Outcome[AgentReceipt]:
+    if request.old == request.new:
+        raise invalid(Problem("is the name that it has", "new", request.new))
+    now = _known(tx, request.old, "old")
+    if now == request.new:
+        return Outcome(AgentReceipt(status="duplicate", agent=now))
+    _refuse_former_name(tx, request)
+    other = _roster(tx).get(current_name(tx.state, request.new))
+    if other and other.name != now and (other.entries or other.former_names or other.retired):
+        hint = "if they are one agent, use `ledger agent merge`"
+        raise Refused("name_taken", Problem(f"is a name of the agent {other.name}", "new", request.new, hint))
+    return _record(tx, AgentRenamed(**vars(request)))
+
+
+@decider(request=lambda request: digest("merge agents", request), replay=_REPLAY)
+def merge(tx: Transaction, request: NameChange) -> Outcome[AgentReceipt]:
+    if request.old == request.new:
+        raise invalid(Problem("must be another agent", "new", request.new))
+    old, new = _known(tx, request.old, "old"), _known(tx, request.new, "new")
+    if old == new:
+        return Outcome(AgentReceipt(status="duplicate", agent=new))
+    _refuse_former_name(tx, request)
+    if not agents.is_retired(tx.state, old):
+        refuse_retired(tx, new, "new")
+    return _record(tx, AgentMerged(old=old, new=new, reason=request.reason))
+
+
+@decider(request=lambda request: digest("retire agent", request), replay=_REPLAY)
+def retire(tx: Transaction, request: Retirement) -> Outcome[AgentReceipt]:
+    name = _known(tx, request.name, "name")
+    if event_id := agents.retirement_of(tx.state, name):
+        event = tx.state.get(event_id, AgentRetired)
+        return Outcome(_receipt(tx, event, tx.repeat_of(event)))
+    return _record(tx, AgentRetired(name=name, reason=request.reason))

@@ -1,0 +1,93 @@
+"""What an agent's confidence has been worth, judged only by outcomes that were known before it decided.
+
+Moments are texts that sort by time and then by event id, so that a table can be cut at one.
+"""
+
+from datetime import UTC, datetime, timedelta
+from typing import NamedTuple
+
+from ledger_events.base import Event
+from ledger_events.decisions import DecisionCalibrated, DecisionRecorded
+from ledger_projections.decisions.agents import names_of
+from ledger_projections.scoring.correction import (
+    Correction,
+    Record,
+    Settled,
+    Stated,
+    correction_from,
+    count_in,
+    joined,
+    out_of_sample,
+)
+from ledger_projections.state import State
+
+BACKDATED = timedelta(days=1)
+
+_RECORDS = "decisions.records"  # an agent's name as written -> its Record
+_OUTCOMES = "decisions.outcomes"  # "<that name>\n<when it was known>" -> [when decided, confidence, credit]
+
+
+class Corrected(NamedTuple):
+    confidence: float
+    credit: float
+
+
+def _moment(time: datetime, event_id: str) -> str:
+    return f"{time.astimezone(UTC).isoformat(timespec='microseconds')[:26]} {event_id}"
+
+
+def _decided(decision: Event[DecisionRecorded]) -> str:
+    return _moment(decision.data.timestamp_iso8601, decision.id)
+
+
+def _known(decision: Event[DecisionRecorded], outcome: Event[DecisionCalibrated]) -> str:
+    """When it was recorded; but in history that was entered afterwards, by the end of its stated day."""
+    decided, day = _decided(decision), outcome.data.outcome_recorded_on.isoformat()
+    known = _moment(outcome.recorded_at, outcome.id)
+    is_history = decision.recorded_at - decision.data.timestamp_iso8601 > BACKDATED
+    if is_history and day >= decided[:10]:
+        known = min(known, f"{day}T24 {outcome.id}")
+    return max(known, f"{day}T {outcome.id}", f"{decided} {outcome.id}")
+
+
+def count(
+    state: State, decision: Event[DecisionRecorded], outcome: Event[DecisionCalibrated], credit: float
+) -> None:
+    agent, stated = decision.data.emitted_by, decision.data.confidence
+    record = state.tables[_RECORDS].get(agent) or {}
+    count_in(record, stated, credit)
+    state.tables[_RECORDS][agent] = record
+    state.tables[_OUTCOMES][f"{agent}\n{_known(decision, outcome)}"] = [_decided(decision), stated, credit]
+
+
+def record_of(state: State, agent: str) -> Record:
+    return joined(state.tables[_RECORDS].get(name) or {} for name in names_of(state, agent))
+
+
+def correction_for(state: State, decision: Event[DecisionRecorded]) -> Correction:
+    """Later outcomes are taken out of the whole record, since a new decision has none."""
+    record = record_of(state, decision.data.emitted_by)
+    for name in names_of(state, decision.data.emitted_by):
+        later = state.tables[_OUTCOMES].items(f"{name}\n{_decided(decision)}", f"{name}\n~")
+        for _, (_, stated, credit) in later:
+            count_in(record, stated, credit, times=-1)
+    return correction_from(record)
+
+
+def replayed(state: State, agent: str) -> dict[str, Corrected]:
+    """Each of the agent's verified decisions, by event id, as it would have been corrected at the time."""
+    forecasts, outcomes = [], []
+    for name in names_of(state, agent):
+        for key, (decided, stated, credit) in state.tables[_OUTCOMES].starting_with(f"{name}\n"):
+            forecasts.append(Stated(decided, stated))
+            outcomes.append(Settled(key.rpartition("\n")[2], stated, credit))
+    together = zip(forecasts, out_of_sample(forecasts, outcomes), outcomes, strict=True)
+    return {f.made.partition(" ")[2]: Corrected(chance, o.happened) for f, chance, o in together}
+
+
+def in_short(record: Record, whose: str) -> str | None:
+    """The correction of the figure that weighs most in a record: one that is often stated, and bold."""
+    if not record:
+        return None
+    percent = max(sorted(map(int, record)), key=lambda each: record[str(each)][0] * abs(each - 50))
+    return correction_from(record).in_words(percent / 100, whose)
