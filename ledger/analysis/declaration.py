@@ -25,14 +25,14 @@ class Declaration:
     """The defaults are what a user's own analysis gets.
 
     `read_inputs` parses the inputs that it knows; the others are read as they are for a user's analysis.
-    Without `takes_patch`, a request that names a patch is refused.
+    A request that has an option outside `options` is refused.
     """
 
     steps: Mapping[str, Callable[[Brief], Contribution]] = field(default_factory=lambda: SHARED_STEPS)
     gates: tuple[Gate, ...] = ()
     read_ledger: Callable[[State, Voice], LedgerData] = lambda state, say: LedgerData()
     read_inputs: Callable[[Mapping[str, Given], RunRequest], dict[str, Input]] = lambda given, request: {}
-    takes_patch: bool = False
+    options: tuple[str, ...] = ()
 
 
 def declaration_of(name: str) -> Declaration:

@@ -20,9 +20,11 @@ def read_inputs(
             hint = did_you_mean(name, columns) or f"it takes {', '.join(columns)}"
             raise invalid(Problem(f"is not an input of {analysis}", "inputs", name, hint))
     declaration = declaration_of(analysis)
-    if not declaration.takes_patch and (patch := request.patch or request.before_patch):
-        others = ", ".join(name for name in builtin.NAMES if declaration_of(name).takes_patch)
-        raise invalid(Problem(f"picks rows for {others}, not for {analysis}", "patch", patch))
+    for option, chosen in request.options.items():
+        if option not in declaration.options:
+            others = ", ".join(name for name in builtin.NAMES if option in declaration_of(name).options)
+            does = "picks rows" if option.endswith("patch") else "is"
+            raise invalid(Problem(f"{does} for {others}, not for {analysis}", option, chosen))
     inputs = declaration.read_inputs(given, request)
     for name in (name for name in columns if name in given and name not in inputs):
         source = given[name].source

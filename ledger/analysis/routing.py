@@ -4,6 +4,7 @@ from collections.abc import Collection, Sequence
 
 from ledger.analysis import library
 from ledger.analysis.library import Analysis
+from ledger.commands.analyses import RunRequest
 from ledger.errors import Refused
 from ledger.handler.engine import Engine
 from ledger_projections.analyses.language import Voice, terms
@@ -30,15 +31,16 @@ def _usable(engine: Engine) -> list[Analysis]:
     return analyses
 
 
-def candidates(engine: Engine, named: str | None, query: str, inputs: Collection[str]) -> list[Analysis]:
-    """One, if the name, the inputs or the query make it clear; otherwise those to ask about."""
-    if named:
-        return [library.load(engine, named)]
+def candidates(engine: Engine, request: RunRequest, inputs: Collection[str]) -> list[Analysis]:
+    """One, if the name, inputs, options or query make it clear; otherwise those to ask about."""
+    if request.analysis:
+        return [library.load(engine, request.analysis)]
     analyses = _usable(engine)
     fitting = [analysis for analysis in analyses if all(name in analysis.inputs for name in inputs)]
-    if inputs and len(fitting) == 1:
+    fitting = [each for each in fitting if set(request.options) <= set(each.declaration.options)] or fitting
+    if (inputs or request.options) and len(fitting) == 1:
         return fitting
-    points = {analysis.name: _points(analysis, query) for analysis in fitting or analyses}
+    points = {analysis.name: _points(analysis, request.query) for analysis in fitting or analyses}
     best = max(points.values(), default=0)
     close = [a for a in fitting or analyses if points[a.name] > best - _CLEAR_LEAD]
     return sorted(close, key=lambda analysis: -points[analysis.name])

@@ -15,6 +15,7 @@ from ledger.commands.analyses import AnalysisReceipt, KnowledgeReceipt, Knowledg
 from ledger.commands.transaction import digest
 from ledger.errors import Problem, invalid
 from ledger.readers.analyses import load_input, read_knowledge
+from ledger.readers.analyses_meta_columns import read_map
 from ledger.readers.date_column import DateOrder
 from ledger.readers.source import File, is_file, load_source
 from ledger.validation import validate
@@ -42,28 +43,40 @@ class Analyses(Namespace):
         confidence: float | None = None,
         worksheet: str | None = None,
         date_order: DateOrder | None = None,
+        role: str | None = None,
+        columns: File | Mapping[str, Any] | None = None,
         **options: Unpack[WriteOptions],
     ) -> AnalysisReceipt:
         """Answer a query with a report, in one commit.
 
         Each of `inputs` is a file (text is taken for a path) or its content as plain values, such as
         a list of rows. `analysis` is a name or a folder's path; without it, the query and inputs pick
-        one, or the reply has `questions`. A dry run runs the steps, and records nothing.
+        one, or the reply has `questions`. `columns` is a column map, or its file. A dry run runs the
+        steps, and records nothing.
         """
-        fields = {"query": query, "analysis": analysis, "audience": audience, "language": language}
+        fields: dict[str, Any] = {
+            "query": query,
+            "analysis": analysis,
+            "audience": audience,
+            "language": language,
+        }
         fields |= {
             "patch": patch,
             "before_patch": before_patch,
             "worksheet": worksheet,
             "date_order": date_order,
+            "role": role,
+            "columns": None if columns is None else read_map(columns),
         }
         wanted = validate(RunRequest, {**fields, "verify_on": verify_on, "confidence": confidence})
         given = {name: load_input(name, value) for name, value in (inputs or {}).items() if value is not None}
-        request = digest("analyses.run", wanted, {name: each.digest.sha256 for name, each in given.items()})
+        request = digest(
+            "analyses.run", wanted.identity(), {name: each.digest.sha256 for name, each in given.items()}
+        )
         if earlier := self._answered(request, options):
             return earlier
         say = Voice(wanted.language or language_of(wanted.query) or "en")
-        choices = routing.candidates(self._engine, wanted.analysis, wanted.query, given)
+        choices = routing.candidates(self._engine, wanted, given)
         if len(choices) != 1:
             return AnalysisReceipt(status="unclear", questions=routing.questions(choices, bool(given), say))
         chosen = choices[0]
@@ -83,6 +96,7 @@ class Analyses(Namespace):
                 missing,
                 known,
                 chosen.declaration.read_ledger(snapshot.state, say),
+                wanted.options,
             )
 
         run = harness.run(self._engine, chosen, self._engine.read(brief))

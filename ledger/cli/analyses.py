@@ -44,6 +44,8 @@ _TRUST = {None: "", True: "trusted", False: "NOT TRUSTED"}
 @click.option("--builds", type=FILE, help="meta: the stats of each build.")
 @click.option("--patch", metavar="PATCH", help="meta: which patch to read from tables that hold several.")
 @click.option("--before-patch", metavar="PATCH", help="meta: the earlier one, from --before or --heroes.")
+@click.option("--role", metavar="ROLE", help="meta: keep to one role (default: any that the query names).")
+@click.option("--columns", type=FILE, help="meta: maps hero, games, wins and so on to your tables' headers.")
 @click.option("--tournament", type=FILE, help="fairness: how the tournament is run.")
 @click.option("--evidence", type=FILE, help="Sources that you found, with their tiers and dates.")
 @click.option(
@@ -73,6 +75,8 @@ def analyze(
         if signal.getsignal(ending) == signal.SIG_DFL:
             signal.signal(ending, signal.default_int_handler)
     sources = {file: load_source(file, encoding) for file in dict.fromkeys(files.values())}
+    if settings["columns"]:
+        settings["columns"] = load_source(settings["columns"], encoding)
     reply = book.analyses.run(
         query, {name: sources[file] for name, file in files.items()}, **settings, **options
     )

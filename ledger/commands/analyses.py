@@ -22,6 +22,8 @@ from ledger_projections.analyses import knowledge, report
 
 _Typed = Annotated[Text, AfterValidator(lambda text: unicodedata.normalize("NFC", text))]
 _Line = Annotated[_Typed, Field(max_length=1000)]
+_LATER_OPTIONS = ("role", "columns")
+_OPTIONS = ("patch", "before_patch", *_LATER_OPTIONS)
 
 
 class RunRequest(Model):
@@ -37,6 +39,17 @@ class RunRequest(Model):
     confidence: Annotated[Number, Field(ge=0, le=1)] | None = None
     worksheet: str | None = None
     date_order: Literal["dmy", "mdy", "ymd"] | None = None
+    role: _Line | None = None
+    columns: dict[str, str | list[str]] | None = None
+
+    @property
+    def options(self) -> dict[str, Any]:
+        """Those that only some analyses take, where they were given."""
+        return {name: value for name in _OPTIONS if (value := getattr(self, name)) is not None}
+
+    def identity(self) -> dict[str, Any]:
+        """What a retry is known by. Requests from before an option existed keep their digests."""
+        return self.model_dump(mode="json", exclude=set(_LATER_OPTIONS) - set(self.options))
 
     @model_validator(mode="after")
     def _both_or_neither(self) -> Self:

@@ -9,36 +9,18 @@ from typing import Any
 from ledger.commands.analyses import RunRequest
 from ledger.errors import Problem, invalid
 from ledger.readers.analyses import Given
+from ledger.readers.analyses_counts import Counts, read_counts
+from ledger.readers.analyses_meta_columns import Tables
 from ledger.readers.analyses_rows import cell_refusal, refuse_summary_rows
 from ledger.readers.source import Source, refusal
-from ledger.readers.tables import FileTable, read_table
+from ledger.readers.tables import FileTable
 from ledger.validation import validate
 from ledger_projections.analyses.brief import Input
 from ledger_projections.analyses.language import name_key
 from ledger_projections.analyses.meta.builds import Build
-from ledger_projections.analyses.meta.heroes import Hero, Matchup
+from ledger_projections.analyses.meta.records import Hero, Matchup
 
-_MAX_COUNT = 10**12
 _MAX_ROWS = {"heroes": 5_000, "matchups": 200_000, "builds": 5_000}
-_HERO = ("hero", "champion", "character", "tướng")
-_ALIASES = {
-    "games": ("matches", "picks", "games played", "số trận"),
-    "win_rate": ("win %", "wr", "tỉ lệ thắng", "tỷ lệ thắng"),
-    "pick_rate": ("pick %",),
-    "ban_rate": ("ban %",),
-    "role": ("position", "lane"),
-    "opponent": ("vs", "against", "enemy", "đối thủ"),
-}
-_BUILD_ALIASES = {
-    "name": ("build",),
-    "hero": _HERO,
-    "attack_damage": ("ad",),
-    "health": ("hp",),
-    "crit_chance": ("crit",),
-    "armor": ("armour",),
-    "armor_penetration": ("armor pen", "lethality"),
-    "magic_resist": ("mr", "magic resistance"),
-}
 
 
 @dataclass(frozen=True)
@@ -52,7 +34,7 @@ class PatchChoice:
 
 
 def read_inputs(given: Mapping[str, Given], request: RunRequest) -> dict[str, Input]:
-    inputs, patch = {}, request.patch
+    inputs, patch, tables = {}, request.patch, Tables(request.columns, request.worksheet)
     if request.before_patch and "before" not in given and "heroes" in given:
         heroes = given["heroes"]
         given = {**given, "before": Given(heroes.source, heroes.digest.model_copy(update={"name": "before"}))}
@@ -63,29 +45,30 @@ def read_inputs(given: Mapping[str, Given], request: RunRequest) -> dict[str, In
                 choice = PatchChoice("--before-patch", request.before_patch, other_than=patch)
             else:
                 choice = PatchChoice("--patch", patch, request.before_patch, request.query)
-            rows, found = read(given[name].source, choice, request.worksheet)
+            rows, found = read(given[name].source, choice, tables)
             inputs[name] = Input(
                 given[name].digest,
                 rows,
                 found or (request.before_patch if name == "before" else request.patch),
             )
             patch = patch or (None if name == "before" else found)
+    tables.refuse_unused_roles()
     if {"heroes", "before"} <= set(inputs) and inputs["heroes"].value == inputs["before"].value:
         hint = "give the earlier patch's own table, or add a patch column"
         raise refusal(given["before"].source.name, "has the same rows for both patches", hint=hint)
     return inputs
 
 
-def read_heroes(source: Source, choice: PatchChoice, worksheet: str | None) -> tuple[list[Hero], str | None]:
+def read_heroes(source: Source, choice: PatchChoice, tables: Tables) -> tuple[list[Hero], str | None]:
     optional = ("wins", "win_rate", "bans", "ban_rate", "pick_rate", "total_games", "role", "patch")
-    aliases = {"name": _HERO, **_ALIASES}
-    table = read_table(source, ("name", "games"), optional, aliases=aliases, worksheet=worksheet)
+    table = tables.read(source, "heroes", ("name", "games"), optional)
     chosen, patch = _rows_of_patch(table, choice, "heroes")
-    games, totals, stated = _counts(table, "games"), _counts(table, "total_games"), _stated_rates(table)
+    counts, stated = read_counts(table), _stated_rates(table)
+    games, totals = counts["games"], counts["total_games"]
     columns: dict[str, Sequence[float | None]] = {
-        "win_rate": _win_rates(table, games, stated),
-        "pick_rate": _rates(table, "games", totals, "total_games", stated.get("pick_rate")),
-        "ban_rate": _rates(table, "bans", totals, "total_games", stated.get("ban_rate")),
+        "win_rate": _win_rates(table, counts, stated),
+        "pick_rate": _rates(games, totals, stated.get("pick_rate")),
+        "ban_rate": _rates(counts["bans"], totals, stated.get("ban_rate")),
         "games": games,
         "total_games": totals,
     }
@@ -100,16 +83,12 @@ def read_heroes(source: Source, choice: PatchChoice, worksheet: str | None) -> t
     return heroes, patch
 
 
-def read_matchups(
-    source: Source, choice: PatchChoice, worksheet: str | None
-) -> tuple[list[Matchup], str | None]:
+def read_matchups(source: Source, choice: PatchChoice, tables: Tables) -> tuple[list[Matchup], str | None]:
     required, optional = ("hero", "opponent", "games"), ("wins", "win_rate", "role", "patch")
-    table = read_table(
-        source, required, optional, aliases={"hero": (*_HERO, "name"), **_ALIASES}, worksheet=worksheet
-    )
+    table = tables.read(source, "matchups", required, optional)
     chosen, patch = _rows_of_patch(table, choice, "matchups")
-    games = _counts(table, "games")
-    rates = _win_rates(table, games, _stated_rates(table))
+    counts = read_counts(table)
+    games, rates = counts["games"], _win_rates(table, counts, _stated_rates(table))
     matchups = []
     for at in chosen:
         row = table.rows[at]
@@ -124,10 +103,10 @@ def read_matchups(
     return matchups, patch
 
 
-def read_builds(source: Source, choice: PatchChoice, worksheet: str | None) -> tuple[list[Build], str | None]:
+def read_builds(source: Source, choice: PatchChoice, tables: Tables) -> tuple[list[Build], str | None]:
     required = [name for name, field in Build.model_fields.items() if field.is_required()]
     optional = [*(name for name in Build.model_fields if name not in required), "patch"]
-    table = read_table(source, required, optional, aliases=_BUILD_ALIASES, worksheet=worksheet)
+    table = tables.read(source, "builds", required, optional)
     chosen, patch = _rows_of_patch(table, choice, "builds")
     numbers = {name: table.numbers(name) for name in Build.model_fields if name not in ("name", "hero")}
     numbers |= _stated_rates(table, ["crit_chance"])
@@ -180,27 +159,6 @@ def _chosen_patch(held: Sequence[str], choice: PatchChoice, file: str) -> str:
     raise invalid(Problem(reason, choice.option, choice.patch, f"it holds {', '.join(held[:20])}", file))
 
 
-def _counts(table: FileTable, column: str) -> list[int | None]:
-    """A count is whole, so `1,200` and `1.200` can only be thousands. `2.000` alone could be either."""
-    texts = [row[column] for row in table.rows]
-    grouped = {at for at, text in enumerate(texts) if re.fullmatch(r"[1-9]\d{0,2}([.,]\d{3})+", text)}
-    if grouped and all(re.fullmatch(r"(\d+[.,]000)?", text) for text in texts):
-        raise cell_refusal(
-            table, min(grouped), column, "could be a decimal or thousands", "remove the separator"
-        )
-    if grouped and sum(text.isdecimal() or not text for text in texts) + len(grouped) == len(texts):
-        numbers = [float(re.sub("[.,]", "", text)) if text else None for text in texts]
-    else:
-        numbers = table.numbers(column)
-    for at, number in enumerate(numbers):
-        is_misread = at in grouped and number is not None and number < 1000
-        if is_misread or (number is not None and not (number.is_integer() and 0 <= number <= _MAX_COUNT)):
-            raise cell_refusal(
-                table, at, column, "must be a count: a whole number from 0, without separators"
-            )
-    return [None if number is None else int(number) for number in numbers]
-
-
 def _stated_rates(
     table: FileTable, names: Sequence[str] = ("win_rate", "pick_rate", "ban_rate")
 ) -> dict[str, list[float | None]]:
@@ -232,28 +190,20 @@ def _refuse_mixed_scales(table: FileTable, win_rates: Sequence[float | None]) ->
 
 
 def _rates(
-    table: FileTable,
-    part: str,
-    wholes: Sequence[int | None],
-    whole_name: str,
-    stated: Sequence[float | None] | None,
+    parts: Sequence[int | None], wholes: Sequence[int | None], stated: Sequence[float | None] | None
 ) -> list[float | None]:
     """From the counts where a row has them, since a stated rate is rounded."""
-    rates = list(stated or [None] * len(wholes))
-    for at, (count, whole) in enumerate(zip(_counts(table, part), wholes, strict=True)):
-        if count is not None and whole is not None and count > whole:
-            raise cell_refusal(table, at, part, f"is more than the row's {whole} {whole_name}")
-        if count is not None and whole:
-            rates[at] = count / whole
-    return rates
+    rows = zip(parts, wholes, stated or [None] * len(wholes), strict=True)
+    return [part / whole if part is not None and whole else rate for part, whole, rate in rows]
 
 
 def _win_rates(
-    table: FileTable, games: Sequence[int | None], stated: Mapping[str, list[float | None]]
+    table: FileTable, counts: Counts, stated: Mapping[str, list[float | None]]
 ) -> list[float | None]:
     if not {"wins", "win_rate"} & set(table.columns):
         raise invalid(Problem("no such column", "wins", None, "give wins or win_rate", table.name))
-    rates = _rates(table, "wins", games, "games", stated.get("win_rate"))
+    games = counts["games"]
+    rates = _rates(counts["wins"], games, stated.get("win_rate"))
     for at, rate in enumerate(rates):
         if rate is None and games[at]:
             raise cell_refusal(table, at, "wins" if "wins" in table.columns else "win_rate", "is required")

@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from ledger.errors import Problem, Refused, did_you_mean, invalid
 from ledger.readers.cells import Line, shown
@@ -55,11 +55,15 @@ class Header:
 
 @dataclass(frozen=True)
 class Wanted:
-    """The columns that a caller asks for, and their other names."""
+    """The columns that a caller asks for, and their other names.
+
+    A header that the user has `mapped` to a column is that column and no other, whatever else the table has.
+    """
 
     required: Sequence[str]
     optional: Sequence[str]
     aliases: Mapping[str, Sequence[str]]
+    mapped: Mapping[str, Sequence[str]] = field(default_factory=dict)
 
     def best_header(self, lines: Iterable[Line]) -> Header | None:
         """The first row that has all required columns, or else the nearest; None if there are no rows."""
@@ -86,13 +90,19 @@ class Wanted:
         by_key: dict[str, list[int]] = {}
         for at, text in texts.items():
             by_key.setdefault(header_key(text), []).append(at)
-        found = {}
-        for column in (*self.required, *self.optional):
+
+        def matching(names: Iterable[str]) -> set[int]:
             matches = set()
-            for name in (column, *self.aliases.get(column, ())):
+            for name in names:
                 alike = by_key.get(header_key(name), [])
                 # Punctuation may be all that tells `K` from `K%`.
                 matches.update([at for at in alike if texts[at].casefold() == name.casefold()] or alike)
-            if matches:
+            return matches
+
+        mapped = {column: matching(names) for column, names in self.mapped.items()}
+        taken = {at for matches in mapped.values() for at in matches}
+        found = {}
+        for column in (*self.required, *self.optional):
+            if matches := mapped.get(column) or matching((column, *self.aliases.get(column, ()))) - taken:
                 found[column] = sorted(matches)
         return Header(number, texts, found, [column for column in self.required if column not in found])

@@ -54,7 +54,7 @@ class FileTable:
 
     def numbers(self, column: str) -> list[float | None]:
         """Finite numbers, and None for a missing one. `85%` is 0.85. Anything else is refused."""
-        return parse_numbers(self._column(column), point_is_usual=self._point_is_usual)
+        return parse_numbers(self._column(column), point_is_usual=self.point_is_usual)
 
     def numbers_or_outcomes(self, column: str) -> list[float | None]:
         """As `numbers`, but TRUE and yes are 1, and FALSE and no are 0."""
@@ -85,7 +85,7 @@ class FileTable:
         return Column(self.name, name, [row.number for row in self.rows], [""] * len(self.rows))
 
     @cached_property
-    def _point_is_usual(self) -> bool:
+    def point_is_usual(self) -> bool:
         texts = (text for row in self.rows for text in row.cells.values())
         return self._format_suggests_point and not any(map(has_decimal_comma, texts))
 
@@ -96,10 +96,14 @@ def read_table(
     optional: Sequence[str] = (),
     *,
     aliases: Mapping[str, Sequence[str]] | None = None,
+    mapped: Mapping[str, Sequence[str]] | None = None,
     worksheet: str | None = None,
 ) -> FileTable:
-    """The rows below the required headers. `aliases` gives other headers that a column may have."""
-    wanted = Wanted(required, optional, aliases or {})
+    """The rows below the required headers.
+
+    `aliases` gives other headers that a column may have, and `mapped` those that the user gave it.
+    """
+    wanted = Wanted(required, optional, aliases or {}, mapped or {})
     if source.content.startswith(_ZIP_START):
         from ledger.readers.workbook import read_workbook  # Text does not pay for importing openpyxl.
 

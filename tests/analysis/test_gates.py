@@ -228,8 +228,8 @@ def test_level_3_shows_what_is_missing(book):
     ("changes", "verdict"),
     [
         ({"before": heroes("2.9", Anvil=480)}, "Conditional (meta shifting)"),
-        ({"before": None}, "Conditional (meta shifting)"),
-        ({"before": heroes("2.9")[1:]}, "Conditional (meta shifting)"),
+        ({"before": None}, "Strong Meta Plan"),
+        ({"before": heroes("2.9")[1:]}, "Strong Meta Plan"),
         ({"heroes": heroes(Anvil=505, Briar=505)}, "Inconclusive"),
         ({"heroes": [{"name": "Anvil", "games": 9, "wins": 9}], "before": None}, "Insufficient Data"),
     ],

@@ -20,7 +20,7 @@ def test_meta_on_the_real_champions(here):
     stats = {stat["name"]: {**stat, **stat["ci"]} for stat in report["hero_stats"]}
     for name, expected in json.loads((data / "expected.json").read_text())["15.01"].items():
         assert {key: stats[name][key] for key in expected} == expected
-    assert (stats["Aatrox"]["tier"], stats["Rell"]["tier"], stats["Leona"]["tier"]) == ("?", "A", "C")
+    assert (stats["Aatrox"]["tier"], stats["Rell"]["tier"], stats["Leona"]["tier"]) == ("?", "B", "B")
     assert (report["build_rankings"], report["degradation_level"]) == ([], 3)
     assert sum(scenario["confidence"] for scenario in report["scenarios"]) == pytest.approx(1, abs=0.002)
     assert "## Builds\n\n**DATA UNAVAILABLE**" in here.view(f"analyses/{report['analysis_id']}.md")
@@ -42,13 +42,14 @@ def test_meta_on_the_real_champions(here):
             "Should we pick Jinx on patch 15.02?",
             [
                 "- Jinx (won 41% of 17 games) has too few games to rate. [S1]",
-                "- The meta has moved by more than chance: Viktor (picked or banned 68% → 50%). [S1]",
-                "- Give draft priority to Corki and Rell. [S1]",
-                "| A | Corki | bot | 45 | 64.4% | 49.8–76.8% | 33% | 24% |",
-                "| Rell | Nautilus | 5–3 | +12.5 | could be luck |",
+                "- Draft for your players' comfort and your composition, not by these win rates. [S1]",
+                "| B | Corki | bot | 45 | 64.4% | 51.3% | 47.7–59.8% | 33% | 24% |",
             ],
         ),
-        ("Tướng nào mạnh ở bản 15.02?", ["- Hãy ưu tiên chọn Corki và Rell. [S1]"]),
+        (
+            "Tướng nào mạnh ở bản 15.02?",
+            ["- Hãy chọn theo sở trường của tuyển thủ và đội hình, đừng theo các tỉ lệ thắng này. [S1]"],
+        ),
     ],
 )
 def test_a_coach_reads_of_both_real_patches(book, query, lines):
@@ -56,7 +57,7 @@ def test_a_coach_reads_of_both_real_patches(book, query, lines):
     inputs = {"heroes": data / "by_patch.csv", "matchups": data / "matchups.csv"}
     reply = book.analyses.run(query, inputs, before_patch="15.01", audience="coach", dry_run=True)
     assert set(lines) <= set(reply.markdown.splitlines())
-    assert (reply.verdict, unpassed(reply)) == ("Conditional (meta shifting)", {"U1": "failed"})
+    assert (reply.verdict, unpassed(reply)) == ("Inconclusive", {"U1": "failed"})
     assert {delta["direction"] for delta in reply.patch_deltas} == {"neutral"}
 
 

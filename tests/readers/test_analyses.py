@@ -86,6 +86,52 @@ def test_a_count_may_have_its_thousands_marked(games):
     assert [(hero.games, hero.win_rate) for hero in found] == [(1200, 0.5), (40, 0.5)]
 
 
+@pytest.mark.parametrize(
+    ("text", "games", "total"),
+    [
+        ('name,games,wins,total_games\nRell,"1,560",825,"2,000"\n', 1560, 2000),
+        ('name,games,wins,total_games\nRell,"2,000","1,000","4,000"\n', 2000, 4000),
+        ("name;games;wins;total_games\nRell;600;300;2.000\n", 600, 2000),
+        ("name;games;wins;total_games\nRell;2.000;1.040;4.000\n", 2000, 4000),
+        ("name;games;wins;total_games\nRell;1 560;825;1,234,000\nVi;5;1;n/a\n", 1560, 1234000),
+    ],
+)
+def test_round_thousands_are_read_where_the_table_settles_them(text, games, total):
+    hero = read("heroes", text)["heroes"].value[0]
+    assert (hero.games, hero.total_games) == (games, total)
+
+
+@pytest.mark.parametrize("row", ["600.000;300.000", "600,000;300,000", "1.560;1.5"])
+def test_counts_that_may_be_decimals_are_refused(row):
+    with pytest.raises(Refused, match="decimal"):
+        read("heroes", f"name;games;wins\nRell;{row}\n")
+
+
+def test_one_column_map_serves_every_table_and_outranks_the_usual_headers():
+    texts = {
+        "heroes": "Champ,Games,GP,W\nRell,1000,200,110\n",
+        "matchups": "champ,Foe,N,wins\nRell,Vi,20,5\n",
+        "builds": "Champ,Items,ad,attack speed,Life\nRell,Glass,100,1,900\n",
+    }
+    columns = {"hero": "Champ", "games": ["GP", "N"], "wins": "W", "total_games": "Games"}
+    columns |= {"opponent": "Foe", "build": "Items", "health": "Life"}
+    given = {name: load_input(name, Source(name, text.encode())) for name, text in texts.items()}
+    found = read_inputs("meta", TAKES, given, RunRequest(query="?", columns=columns))
+    [hero], [matchup], [build] = (found[name].value for name in texts)
+    assert (hero.name, hero.games, hero.win_rate, hero.pick_rate) == ("Rell", 200, 0.55, 0.2)
+    assert (matchup.hero, matchup.opponent, matchup.games, matchup.win_rate) == ("Rell", "Vi", 20, 0.25)
+    assert (build.name, build.hero, build.health) == ("Glass", "Rell", 900)
+
+
+@pytest.mark.parametrize(
+    ("columns", "field"), [({"bans": "Bannd"}, "columns.bans"), ({"gmes": "GP"}, "gmes")]
+)
+def test_a_slip_in_the_column_map_is_refused(columns, field):
+    with pytest.raises(Refused) as refused:
+        read("heroes", "name,games,wins,Banned\nRell,5,1,2\n", columns=columns)
+    assert refused.value.problems[0].field == field
+
+
 def test_evidence_as_typed_in_a_spreadsheet():
     [item] = read("evidence", "Source;Tier;Date;Link;Input\nNotes;Tier 1;13/05/2026;n/a;Heroes, before\n")[
         "evidence"

@@ -17,5 +17,5 @@ DECLARATION = Declaration(
     gates=gates.GATES,
     read_ledger=lambda state, say: LedgerData(in_force(state).meta),
     read_inputs=analyses_meta.read_inputs,
-    takes_patch=True,
+    options=("patch", "before_patch", "role", "columns"),
 )

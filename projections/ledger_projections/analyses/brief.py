@@ -44,7 +44,10 @@ class LedgerData:
 
 @dataclass(frozen=True)
 class Brief:
-    """`missing` names the inputs that were wanted and not given. `earlier` is by name of step."""
+    """`missing` names the inputs that were wanted and not given. `earlier` is by name of step.
+
+    `options` are those of the request that only some analyses take, where they were given.
+    """
 
     query: str
     audience: Audience
@@ -53,6 +56,7 @@ class Brief:
     missing: Sequence[str] = ()
     knowledge: Sequence[KnowledgeAdded] = ()
     from_ledger: LedgerData = field(default_factory=LedgerData)
+    options: Mapping[str, Any] = field(default_factory=dict)
     earlier: Mapping[str, Contribution] = field(default_factory=dict)
 
     def value(self, name: str) -> Any:

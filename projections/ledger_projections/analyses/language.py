@@ -37,11 +37,15 @@ def _is_vietnamese(word: str) -> bool:
     return word in _VIETNAMESE_WORDS or bool(_VIETNAMESE_MARK.search(unicodedata.normalize("NFD", word)))
 
 
-def terms(text: str) -> list[str]:
-    """The words that carry meaning, without case, accents, apostrophes or a plural s."""
+def plain_words(text: str) -> list[str]:
+    """Without case, accents or apostrophes."""
     parts = unicodedata.normalize("NFKD", unicode14.masked(text).casefold().replace("đ", "d"))
-    bare = "".join(char for char in parts if not unicodedata.combining(char) and char not in "'’")
-    words = (word for word in _WORD.findall(bare) if word not in _FILLER)
+    return _WORD.findall("".join(c for c in parts if not unicodedata.combining(c) and c not in "'’"))
+
+
+def terms(text: str) -> list[str]:
+    """The plain words that carry meaning, without a plural s."""
+    words = (word for word in plain_words(text) if word not in _FILLER)
     return [word.removesuffix("s") if len(word) > 3 else word for word in words]
 
 
@@ -77,8 +81,17 @@ class Voice:
     def shift(self, before: float | None, now: float | None) -> str | None:
         return None if before is None or now is None else f"{self.percent(before)} → {self.percent(now)}"
 
-    def span(self, lower: float, upper: float) -> str:
-        return f"{self.number(100 * lower, 1)}–{self.percent(upper, 1)}"
+    def span(self, lower: float, upper: float, digits: int = 1) -> str:
+        return f"{self.number(100 * lower, digits)}–{self.percent(upper, digits)}"
+
+    def count(self, count: int) -> str:
+        return self(f"{count:,}", f"{count:,}".replace(",", "."))
+
+    def chance(self, chance: float) -> str:
+        """Never 0% or 100%, which no model can promise."""
+        if chance < 0.01:
+            return self("under 1%", "dưới 1%")
+        return self("over 99%", "trên 99%") if chance > 0.99 else self.percent(chance)
 
     def listed(self, items: Iterable[str], limit: int = 8) -> str:
         names: Sequence[str] = list(items)

@@ -4,13 +4,12 @@ from collections.abc import Sequence
 from typing import TypeVar
 
 from ledger_events.analyses import Exhibit, Section
-from ledger_events.analysis_parameters import MetaParameters
 from ledger_projections.analyses import steps
 from ledger_projections.analyses.brief import Brief
 from ledger_projections.analyses.draft import Contribution
 from ledger_projections.analyses.language import Voice
 from ledger_projections.analyses.meta.findings import BANS, CONTESTED, TOP, Findings, compute
-from ledger_projections.analyses.meta.heroes import HeroStat, PatchDelta
+from ledger_projections.analyses.meta.heroes import HeroStat
 from ledger_projections.analyses.meta.method import stated_formulas
 
 T = TypeVar("T")
@@ -85,36 +84,48 @@ def _tiers(section: Section, brief: Brief, found: Findings) -> Section:
         stat.key for stat in (*_for_audience(found.in_tier("C")[::-1], brief), *found.named_in(brief.query))
     }
     columns = say.columns(
-        "Tier|Hero|Main role|Games|Win rate|Plausible range|Picked|Banned",
-        "Bậc|Tướng|Vị trí chính|Số trận|Tỉ lệ thắng|Khoảng tin cậy|Được chọn|Bị cấm",
+        "Tier|Hero|Main role|Games|Won|Expect|Plausible range|Picked|Banned",
+        "Bậc|Tướng|Vị trí chính|Số trận|Đã thắng|Kỳ vọng|Khoảng hợp lý|Được chọn|Bị cấm",
     )
     rows = tuple(_hero_row(stat, say) for stat in found.hero_stats if stat.key in shown)
-    thin, total = len(found.in_tier("?")), len(found.hero_stats)
+    thin, total = len(found.in_tier("?")), len(found.asked_for)
     legend = say(
-        "S has won clearly more than half, A is promising, B cannot be told from even, and C has lost "
-        f"clearly more than half. A ? has fewer than {rules.min_games} games, as {thin} of the {total} "
-        "heroes do; those are shown only if often picked or banned. The JSON report has every hero.",
-        "S là thắng rõ hơn một nửa, A là có triển vọng, B là chưa khác mức cân bằng, C là thua rõ hơn một "
-        f"nửa. Dấu ? là có dưới {rules.min_games} trận ({thin} trong {total} tướng), chỉ hiện khi thường "
-        "được chọn hoặc cấm. Báo cáo JSON có đủ mọi tướng.",
+        "Expect is the win rate with the luck taken out, and the range is where the true rate may lie. S is "
+        "clearly ahead of the field, A is probably ahead, B does not stand out, and C is clearly behind. The "
+        "JSON report has every hero.",
+        "Kỳ vọng là tỉ lệ thắng sau khi loại bỏ may rủi, và khoảng hợp lý là nơi tỉ lệ thật có thể nằm. S "
+        "là hơn rõ so với mặt bằng chung, A là có lẽ hơn, B là không nổi bật, C là kém rõ. Báo cáo JSON có "
+        "đủ mọi tướng.",
+    )
+    unrated = say(
+        f"A ? has fewer than {rules.min_games} games ({thin} of {total} heroes), and is shown only if it is "
+        "often picked or banned, or was asked about.",
+        f"Dấu ? là có dưới {rules.min_games} trận ({thin} trong {total} tướng), chỉ hiện khi thường được "
+        "chọn hoặc cấm, hoặc được hỏi đến.",
     )
     lesson = say(
-        "Why a range? A fair coin often lands heads 6 times in 10. The fewer the games, the further a win "
-        "rate can stray from the hero's real strength, and the range says how far.",
-        "Vì sao cần một khoảng? Tung đồng xu 10 lần vẫn hay ra 6 lần ngửa. Càng ít trận, tỉ lệ thắng càng dễ "
-        "lệch khỏi sức mạnh thật của tướng, và khoảng tin cậy cho biết có thể lệch bao xa.",
+        "Why not trust the record? A fair coin often lands heads 6 times in 10. The fewer the games, the "
+        "further a win rate can stray from the hero's real strength, and among many heroes some always "
+        "stray far.",
+        "Vì sao không tin ngay thành tích? Tung đồng xu 10 lần vẫn hay ra 6 lần ngửa. Càng ít trận, tỉ lệ "
+        "thắng càng dễ lệch khỏi sức mạnh thật của tướng, và giữa nhiều tướng thì luôn có tướng lệch xa.",
     )
     table = Exhibit(columns=columns, rows=rows, sources=brief.cite("heroes"))
-    return _filled(section, table, legend, lesson if brief.audience == "learner" else None)
+    return _filled(
+        section, table, legend, unrated if thin else None, lesson if brief.audience == "learner" else None
+    )
 
 
 def _hero_row(stat: HeroStat, say: Voice) -> tuple[str | None, ...]:
-    record = str(stat.games), say.percent(stat.win_rate, 1), say.span(stat.ci.lower, stat.ci.upper)
+    estimate = stat.estimate
     return (
         stat.tier,
         stat.name,
         stat.main_role,
-        *record,
+        say.count(stat.games),
+        say.percent(stat.win_rate, 1),
+        say.percent(estimate.win_rate, 1) if stat.games else None,
+        say.span(estimate.lower, estimate.upper) if stat.games else None,
         say.percent(stat.pick_rate),
         say.percent(stat.ban_rate),
     )
@@ -128,66 +139,56 @@ def _counters(section: Section, brief: Brief, found: Findings) -> Section:
         False: say("could be luck", "có thể do may"),
     }
     rows = tuple(
-        (stat.label, each.counter, each.record, say.points(each.advantage), readings[each.beyond_chance])
+        (stat.label, each.counter, each.record, say.percent(each.estimate, 1), readings[each.beyond_chance])
         for stat in watched
         for each in found.counters_of(stat)[:_COUNTERS_SHOWN]
     )
-    columns = say.columns(
-        "Against|Pick|Won–lost|Advantage (points)|Reading", "Gặp|Nên chọn|Thắng–thua|Lợi thế (điểm)|Đánh giá"
-    )
+    columns = say.columns("Against|Hero|Won–lost|Expect|Reading", "Gặp|Tướng|Thắng–thua|Kỳ vọng|Đánh giá")
     note = say(
         f"For the top five and the most contested: opponents with a winning record in {least} games or more.",
         "Cho năm tướng đầu bảng và các tướng bị tranh chấp nhất: những đối thủ thắng nhiều hơn thua qua ít "
         f"nhất {least} trận.",
     )
     if names := say.listed(stat.label for stat in watched if not found.counters_of(stat)):
-        note += say(f" None has one against {names}.", f" Chưa có đối thủ nào như vậy với {names}.")
+        note += say(
+            f" No opponent has such a record against {names}.", f" Chưa có đối thủ nào như vậy với {names}."
+        )
     return _filled(section, Exhibit(columns=columns, rows=rows, sources=brief.cite("matchups")), note)
 
 
-def is_suspicious(delta: PatchDelta, rules: MetaParameters) -> bool:
-    """Unlikely if it were the only hero tested, but not among so many."""
-    return delta.direction == "neutral" and delta.p_value is not None and delta.p_value < 1 - rules.confidence
-
-
 def _changes(section: Section, brief: Brief, found: Findings) -> Section:
-    say, rules = brief.say, brief.from_ledger.parameters
+    say = brief.say
     words = {
         "buff": say("buff", "mạnh lên"),
         "nerf": say("nerf", "yếu đi"),
-        "neutral": say("neutral", "chưa rõ"),
+        "neutral": say("no clear change", "chưa rõ"),
     }
-    tested = [delta for delta in found.patch_deltas if delta.p_value is not None]
-    notable = [
-        d
-        for d in found.patch_deltas
-        if d.direction != "neutral" or d.presence_shifted or is_suspicious(d, rules)
-    ]
+    tested = [delta for delta in found.deltas if delta.p_value is not None]
+    notable = [delta for delta in found.deltas if delta.direction != "neutral" or delta.presence_shifted]
     rows = tuple(
         (
             delta.name,
-            words[delta.direction]
-            + (say(", but watch", ", cần theo dõi") if is_suspicious(delta, rules) else ""),
-            f"{delta.games_before} → {delta.games}",
+            f"{say.count(delta.games_before)} → {say.count(delta.games)}",
             say.shift(delta.win_rate_before, delta.win_rate),
+            say.points(delta.estimated_change),
+            say("too few games", "quá ít trận") if delta.p_value is None else words[delta.direction],
             say.points(delta.pick_rate_change),
             (presence := say.shift(delta.presence_before, delta.presence))
             and presence + (say(", beyond chance", ", rõ rệt") if delta.presence_shifted else ""),
             say.number(delta.p_value, 3) if _is_expert(brief) and delta.p_value is not None else None,
         )
-        for delta in _for_audience(notable or tested[:TOP], brief)
+        for delta in _for_audience(list(dict.fromkeys([*notable, *tested[:TOP]])), brief)
     )
     columns = say.columns(
-        "Hero|Direction|Games|Win rate|Picked (points)|Picked or banned|p of the win rate",
-        "Tướng|Chiều|Số trận|Tỉ lệ thắng|Được chọn (điểm)|Chọn hoặc cấm|p của tỉ lệ thắng",
+        "Hero|Games|Win rate|Without luck (points)|Reading|Picked (points)|Picked or banned|p, uncorrected",
+        "Tướng|Số trận|Tỉ lệ thắng|Trừ may rủi (điểm)|Đánh giá|Được chọn (điểm)|Chọn hoặc cấm|p, chưa hiệu "
+        "chỉnh",
     )
     note = say(
-        f"Of the {len(found.patch_deltas)} heroes on both patches, "
-        f"{len(tested)} have enough games to compare win rates. A buff or nerf is a change in results, "
-        "whatever the patch notes say.",
-        f"Trong {len(found.patch_deltas)} tướng có ở cả hai bản, "
-        f"{len(tested)} tướng đủ số trận để so tỉ lệ thắng. Mạnh lên hay yếu đi là xét theo kết quả, không "
-        "theo ghi chú cập nhật.",
+        f"Heroes on both patches: {len(found.deltas)}; with enough games to compare win rates: "
+        f"{len(tested)}. A buff or nerf is a change in results, whatever the patch notes say.",
+        f"Trong {len(found.deltas)} tướng có ở cả hai bản, {len(tested)} tướng đủ số trận để so tỉ lệ thắng. "
+        "Mạnh lên hay yếu đi là xét theo kết quả, không theo ghi chú cập nhật.",
     )
     return _filled(section, Exhibit(columns=columns, rows=rows, sources=brief.cite("heroes", "before")), note)
 

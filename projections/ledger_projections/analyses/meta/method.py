@@ -2,43 +2,64 @@
 
 from ledger_events.analysis_parameters import MetaParameters
 from ledger_projections.analyses.language import Voice
+from ledger_projections.analyses.meta.heroes import LIKELY
+from ledger_projections.analyses.meta.movers import LEAST_SHARE_OF_PRESENCE, LEAST_WIN_RATE_MOVE
 
 
 def stated_formulas(rules: MetaParameters, say: Voice, *, with_builds: bool) -> dict[str, str]:
-    level, s_rate, a_rate, a_lower = (
+    level, likely, move, shift = (
         f"{100 * share:g}%"
-        for share in (rules.confidence, rules.s_min_rate, rules.a_min_rate, rules.a_min_lower)
+        for share in (
+            rules.confidence,
+            min(LIKELY, rules.confidence),
+            LEAST_WIN_RATE_MOVE,
+            LEAST_SHARE_OF_PRESENCE,
+        )
     )
+    s_edge, a_edge = (f"{100 * rate - 50:.3g}" for rate in (rules.s_min_rate, rules.a_min_rate))
     wilson = "(p + z²/2n ± z·√(p(1 − p)/n + z²/4n²)) / (1 + z²/n)"
     formulas = {
-        "ci": say(
-            f"The range is the {level} Wilson interval: {wilson}.",
-            f"Khoảng tin cậy Wilson {level} là {wilson}.",
+        "estimate": say(
+            "A record p of n games is pulled toward the field's rate f: f + (p − f) · t² / (t² + f(1 − "
+            "f)/n), where t is how much the heroes truly differ. The result is averaged over every t that "
+            "fits the table, including none, and allows for a few outliers. The range holds the true rate "
+            f"with {level} chance.",
+            "Thành tích p qua n trận được kéo về tỉ lệ chung f: f + (p − f) · t² / (t² + f(1 − f)/n), với "
+            "t là mức chênh lệch thật giữa các tướng. Kết quả được lấy trung bình trên mọi t phù hợp với "
+            "bảng, kể cả bằng không, và có tính đến vài ngoại lệ. Khoảng hợp lý chứa tỉ lệ thật với khả "
+            f"năng {level}.",
         ),
         "tier": say(
-            f"S: all of the range is above 50% and the rate is at least {s_rate}. A: the range is above "
-            f"50%, or it starts at {a_lower} or more and the rate is at least {a_rate}. C: the range is "
-            "below 50%. B: the rest.",
-            f"S: cả khoảng nằm trên 50% và tỉ lệ thắng từ {s_rate}. A: cả khoảng nằm trên 50%, hoặc cận "
-            f"dưới từ {a_lower} và tỉ lệ thắng từ {a_rate}. C: cả khoảng nằm dưới 50%. B: các tướng còn lại.",
+            f"S: all of the range is above the field, and the estimate is {s_edge} points or more above it. "
+            f"A: {likely} sure to be ahead, by an estimated {a_edge} points or more, in a table that is "
+            f"{level} sure to hold real differences. C: all of the range is below the field, and the "
+            f"estimate is {a_edge} points or more below it. B: the rest.",
+            f"S: cả khoảng hợp lý nằm trên mặt bằng chung, và ước tính hơn từ {s_edge} điểm. A: chắc "
+            f"{likely} là hơn, ước tính từ {a_edge} điểm, trong một bảng chắc {level} là có chênh lệch "
+            f"thật. C: cả khoảng nằm dưới mặt bằng chung, và ước tính kém từ {a_edge} điểm. B: các tướng "
+            "còn lại.",
         ),
         "direction": say(
-            f"A change is real if a two-proportion z-test finds it at {level}, after Holm's correction for "
-            "the number of heroes tested.",
-            f"Một thay đổi là rõ rệt khi kiểm định z hai tỉ lệ đạt mức {level}, sau hiệu chỉnh Holm theo số "
-            "tướng được xét.",
+            "Changes between patches are pulled toward zero in the same way. One is real if its direction "
+            f"is {level} sure, and it comes to {move} or more of the hero's games for a win rate, or "
+            f"{shift} or more of its picks and bans.",
+            "Thay đổi giữa hai bản cũng được kéo về không. Thay đổi là rõ rệt khi chiều của nó chắc "
+            f"{level}, và đạt ít nhất {move} số trận với tỉ lệ thắng, hoặc {shift} số lượt chọn và cấm của "
+            "tướng.",
         ),
         "counters": say(
-            "Advantage is the counter's win rate minus 50%. It is beyond chance if a z-test against 50% "
-            f"finds it at {level}, corrected for continuity and, by Holm, for the number of pairs tested.",
-            "Lợi thế là tỉ lệ thắng của tướng khắc chế trừ 50%. Nó vượt mức ngẫu nhiên khi kiểm định z so "
-            f"với 50% đạt mức {level}, sau hiệu chỉnh liên tục và hiệu chỉnh Holm theo số cặp được xét.",
+            f"Matchups are pulled toward even. A counter is beyond chance if it is {level} sure to win more "
+            "often.",
+            f"Các cặp đối đầu được kéo về mức cân bằng. Khắc chế vượt mức ngẫu nhiên khi chắc {level} là "
+            "thắng nhiều hơn.",
         ),
         "scenarios": say(
-            f"Scenarios and expected win rates add {rules.prior_games} even games to each record, since the "
-            "top of any table is partly luck.",
-            f"Các kịch bản và tỉ lệ thắng kỳ vọng cộng thêm {rules.prior_games} trận cân bằng cho mỗi tướng, "
-            "vì đầu bảng luôn có phần may mắn.",
+            "The chances of the scenarios come from the same estimates.",
+            "Khả năng của các kịch bản được tính từ chính các ước lượng này.",
+        ),
+        "ci": say(
+            f"The JSON report also has the {level} Wilson interval of each record alone: {wilson}.",
+            f"Báo cáo JSON còn có khoảng Wilson {level} của riêng từng thành tích: {wilson}.",
         ),
     }
     if with_builds:

@@ -1,0 +1,1 @@
+"""Seeded simulations, in which the truth is known, of how often the analyses find what is or is not there."""
