@@ -1,7 +1,8 @@
 """What an option means when it is given twice. Click alone would keep the last, and say nothing.
 
-A text is joined to the one before. Both of two `--since` or `--until` days apply. An option that is declared
-`multiple`, as filters are, is left to its command. Of any other the last is used, with a warning.
+A text that is written is joined to the one before. Both of two `--since` or `--until` days apply. An option
+that is declared `multiple`, as filters are, is left to its command. Of any other the last is used, with a
+warning.
 """
 
 from collections.abc import Callable
@@ -52,13 +53,18 @@ def _every_value(command: click.Command, context: click.Context, args: list[str]
     return collector.make_parser(context).parse_args(list(args))[0]
 
 
+def _is_a_write(command: click.Command) -> bool:
+    """In a read, a text is a filter, and two joined would match nothing."""
+    return any(parameter.name == "dry_run" for parameter in command.params)
+
+
 def _as_one(option: click.Parameter, given: Any, context: click.Context) -> Any:
     if not isinstance(given, list):  # --help, and options that count
         return given
     different = list(dict.fromkeys(given))
     if len(different) == 1:
         return given[0]
-    if option.name in TEXTS and option.type is click.STRING:
+    if option.name in TEXTS and option.type is click.STRING and _is_a_write(context.command):
         return "\n".join(different)
     if option.name in _NARROWEST and option.type is DAY:
         return _NARROWEST[option.name](DAY.convert(day, option, context) for day in given)

@@ -6,7 +6,7 @@ from typing import Any
 
 from ledger.commands.schemas import Schema
 
-UNSET_WORDS = ("null", "NULL", "none", "None", "undefined", "nil", "<nil>")
+_UNSET_WORDS = ("null", "none", "undefined", "nil", "<nil>", '""', "[]", "{}")
 _JSON_TYPES: dict[type, set[str]] = {
     dict: {"object"},
     list: {"array"},
@@ -26,6 +26,10 @@ def as_meant(value: Any, schema: Schema) -> Any:
     return value
 
 
+def is_placeholder(value: Any) -> bool:
+    return isinstance(value, str) and value.strip().lower() in _UNSET_WORDS
+
+
 def _fields(given: Mapping[str, Any], schema: Schema) -> Iterator[tuple[str, Any]]:
     known, others = schema.get("properties", {}), schema.get("additionalProperties")
     for name, value in given.items():
@@ -40,7 +44,13 @@ def _is_unset(value: Any, schema: Schema) -> bool:
     if any(value in form.get("enum", ()) for form in _forms(schema) if value is not None):
         return False
     if isinstance(value, str):
-        return value.strip() in ("", *UNSET_WORDS)
+        return not value.strip() or is_placeholder(value)
+    # Some hosts fill in every field of an object that was not set.
+    if isinstance(value, dict) and value and "properties" in (form := _only_form(schema, "object") or {}):
+        return all(
+            name in form["properties"] and _is_unset(each, form["properties"][name])
+            for name, each in value.items()
+        )
     # Where the default has items, asking for none is a choice.
     default = schema.get("default")
     return value is None or (value in ([], {}) and not (default and isinstance(default, list | dict)))

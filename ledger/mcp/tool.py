@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field
 from ledger.api.namespace import WriteOptions
 from ledger.commands.rules import Rules
 from ledger.commands.schemas import Schema, of_model, with_parts
-from ledger.mcp.arguments import UNSET_WORDS, as_meant
+from ledger.mcp.arguments import as_meant, is_placeholder
 from ledger.mcp.session import Session
 from ledger.validation import validate
 from ledger_events.base import MAX_TEXT_CHARS, Model
@@ -76,7 +76,7 @@ class Tool:
     def call(self, session: Session, sent: Mapping[str, Any]) -> Any:
         model = _OPTIONS[self.kind]
         arguments = as_meant(dict(sent), self.schema(session.rules() if self.narrow else None, None))
-        if sent.get("text") in UNSET_WORDS and "text" not in arguments:
+        if is_placeholder(sent.get("text")) and "text" not in arguments:
             session.engine.notify(f"warning: the text {sent['text']!r} was taken as not given")
         given = validate(model, {name: arguments[name] for name in model.model_fields if name in arguments})
         fields = {name: value for name, value in arguments.items() if name not in model.model_fields}

@@ -11,7 +11,7 @@ from pydantic import Field
 
 from ledger.cache.snapshot import Snapshot
 from ledger.errors import Problem, Refused, did_you_mean, invalid
-from ledger.filters import filters_of
+from ledger.filters import OneOrMore, filters_of, values_of
 from ledger.operations.showing import branch_meant, meaning_of, timeline_of
 from ledger.paging import first_page, last_seen, not_a_cursor
 from ledger.store import log
@@ -24,14 +24,16 @@ from ledger_projections.timeline import LogEntry, Move, Timeline, moves_in
 
 
 class LogFilters(TypedDict, total=False):
-    actor: Annotated[str | None, Field(description="Who recorded, undid or restored it.")]
+    """Every filter must pass. Of several values for one, any will do."""
+
+    actor: Annotated[OneOrMore, Field(description="Who recorded, undid or restored it.")]
     type: Annotated[
-        str | None, Field(description="An event type such as decision.calibrated, or its first word.")
+        OneOrMore, Field(description="An event type such as decision.calibrated, or its first word.")
     ]
-    batch: Annotated[str | None, Field(description="Only this batch's events.")]
-    id: Annotated[str | None, Field(description="Only what concerns this display id, event or commit.")]
+    batch: Annotated[OneOrMore, Field(description="Only this batch's events.")]
+    id: Annotated[OneOrMore, Field(description="Only what concerns this display id, event or commit.")]
     branch: Annotated[
-        str | None, Field(description="Written on this branch of the code; HEAD is the current.")
+        OneOrMore, Field(description="Written on this branch of the code; HEAD is the current.")
     ]
     since: Annotated[date | None, Field(description="On or after this day, in UTC.")]
     until: Annotated[date | None, Field(description="On or before this day.")]
@@ -63,70 +65,84 @@ class Selection:
     """The filters, with their names resolved."""
 
     filters: LogFilters
+    actors: tuple[str, ...] = ()
     types: tuple[str, ...] = ()
-    names: tuple[Meaning, ...] = ()
+    branches: tuple[str, ...] = ()
+    batches: tuple[Meaning, ...] = ()
+    ids: tuple[Meaning, ...] = ()
 
     @classmethod
     def of(cls, snapshot: Snapshot, given: LogFilters, *, known_only: bool = True) -> Self:
         """A feed may wait for an id that has yet to be issued, so it does not ask for `known_only`."""
-        filters, names = cast(LogFilters, dict(validate(LOG_FILTERS, given))), []
-        if (branch := filters["branch"]) is not None:
-            filters["branch"] = branch_meant(snapshot, branch)
-        if (batch := filters["batch"]) is not None:
-            names.append(meaning_of(snapshot, batch, "batch"))
-            if names[0].kind != "batch":
-                hint = "tracker/undo-recipes.md lists the batches"
-                raise Refused("not_found", Problem("is not a batch", "batch", batch, hint))
-        if (name := filters["id"]) is not None:
-            try:
-                names.append(meaning_of(snapshot, name, "id"))
-            except Refused as error:
-                if known_only or error.code != "not_found":
-                    raise
-                names.append(Meaning("ref", name))
+        filters = cast(LogFilters, dict(validate(LOG_FILTERS, given)))
         return cls(
-            filters, () if filters["type"] is None else _types(snapshot, filters["type"]), tuple(names)
+            filters,
+            actors=values_of(filters["actor"]),
+            branches=tuple(branch_meant(snapshot, name) for name in values_of(filters["branch"])),
+            batches=tuple(_batch(snapshot, name) for name in values_of(filters["batch"])),
+            ids=tuple(_id(snapshot, name, known_only) for name in values_of(filters["id"])),
+            types=tuple(each for name in values_of(filters["type"]) for each in _types(snapshot, name)),
         )
 
     def passes(self, entry: LogEntry) -> bool:
+        about = (entry.event_id, entry.batch, entry.commit, *entry.refs)
         return (
             self._by_and_on(entry.actor, entry.time.astimezone(UTC).date())
             and (not self.types or entry.type in self.types)
-            and self.filters["branch"] in (None, entry.code and entry.code.branch)
+            and (not self.branches or (entry.code and entry.code.branch) in self.branches)
             and (not self.filters["undone"] or (entry.action == "recorded" and not entry.stands))
-            and all(n.id in (entry.event_id, entry.batch, entry.commit, *entry.refs) for n in self.names)
+            and all(any(name.id in about for name in names) for names in (self.batches, self.ids) if names)
         )
 
     def _by_and_on(self, actor: str, day: date) -> bool:
-        wanted = self.filters
-        return wanted["actor"] in (None, actor) and (wanted["since"] or day) <= day <= (
-            wanted["until"] or day
-        )
+        is_in_range = (self.filters["since"] or day) <= day <= (self.filters["until"] or day)
+        return is_in_range and (not self.actors or actor in self.actors)
 
     def candidates(self, timeline: Timeline, from_step: int | None) -> Iterable[Move]:
         """Newest first, and as few as an index allows, since `passes` has to read each event."""
-        history, name = timeline.history, self.names[-1] if self.names else None
+        history = timeline.history
         moves: Iterable[Move]
-        if name and name.kind == "commit":
-            moves = reversed(timeline.moves_by([name.id]))
-        elif name:
-            index = {"ref": "refs", "batch": "batches"}.get(name.kind)
+        if names := self.ids or self.batches:
+            moves = sorted({move for name in names for move in _moves_about(timeline, name)}, reverse=True)
+        elif self.branches:
             moves = reversed(
-                timeline.moves_of((history.tables[index].get(name.id) or []) if index else [name.id])
+                timeline.moves_of({e for name in self.branches for e in history.written_on(name)})
             )
-        elif self.filters["branch"] is not None:
-            moves = reversed(timeline.moves_of(history.written_on(self.filters["branch"])))
         elif self.filters["undone"]:
             moves = reversed(timeline.moves_of(timeline.ever_undone()))
         else:
             moves = timeline.newest_first(from_step)
-        if not (self.types or self.filters["actor"] or self.filters["since"] or self.filters["until"]):
+        if not (self.types or self.actors or self.filters["since"] or self.filters["until"]):
             return moves
         recordings = (each for kind in self.types or history.types() for each in timeline.recordings(kind))
         likely = {event_id for event_id, actor, day in recordings if self._by_and_on(actor, day)}
         # An undo has an actor and a day of its own.
         likely.update(timeline.ever_undone())
         return (move for move in moves if move.event_id in likely)
+
+
+def _moves_about(timeline: Timeline, name: Meaning) -> list[Move]:
+    if name.kind == "commit":
+        return timeline.moves_by([name.id])
+    index = {"ref": "refs", "batch": "batches"}.get(name.kind)
+    return timeline.moves_of((timeline.history.tables[index].get(name.id) or []) if index else [name.id])
+
+
+def _batch(snapshot: Snapshot, name: str) -> Meaning:
+    meaning = meaning_of(snapshot, name, "batch")
+    if meaning.kind != "batch":
+        hint = "tracker/undo-recipes.md lists the batches"
+        raise Refused("not_found", Problem("is not a batch", "batch", name, hint))
+    return meaning
+
+
+def _id(snapshot: Snapshot, name: str, known_only: bool) -> Meaning:
+    try:
+        return meaning_of(snapshot, name, "id")
+    except Refused as error:
+        if known_only or error.code != "not_found":
+            raise
+        return Meaning("ref", name)
 
 
 def _types(snapshot: Snapshot, name: str) -> tuple[str, ...]:

@@ -115,12 +115,12 @@ def _by_key(entry: LogSection) -> dict[str, Field]:
     for field in entry.fields:
         key = field.key if field.key in (*_KNOWN, *REMARKS) else field.name
         if key not in fields:
-            fields[key] = replace(field)
+            fields[key] = replace(field, items=[*field.items])
         elif field.key in _KNOWN:
             hint = "keep one, or give the next entry a heading of its own"
             raise invalid(Problem("is given twice", field.key, hint=hint, line=field.line))
         else:
-            fields[key].text += f"<br>{'<br>'.join([field.text, *field.items])}"
+            fields[key].add_line("<br>".join([field.text, *field.items]))
     return fields
 
 

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from markdown_it import MarkdownIt
 from markdown_it.token import Token
 
+from ledger.readers.markdown_comments import without_comments
 from ledger.readers.source import Source, refusal, refuse_long_lines
 from ledger.readers.values import clean_text
 
@@ -40,6 +41,13 @@ class Field:
             self.items[-1] += f" {text}"
         else:
             self.text = f"{self.text} {text}".lstrip()
+
+    def add_line(self, text: str) -> None:
+        """After all that it has so far, its list included."""
+        if self.items:
+            self.items[-1] += f"<br>{text}"
+        else:
+            self.text += f"<br>{text}"
 
 
 @dataclass
@@ -93,7 +101,7 @@ def read_entries(
         if named and not (fields and named.key in parts.get(fields[-1].key, ())):
             fields.append(named)
         else:
-            _add_text(fields, line)
+            _add_text(fields, line, has_parts=bool(fields) and fields[-1].key in parts)
     return entries
 
 
@@ -113,13 +121,15 @@ def _field(line: _Line, known: Collection[str]) -> Field | None:
     return None
 
 
-def _add_text(fields: list[Field], line: _Line) -> None:
+def _add_text(fields: list[Field], line: _Line, *, has_parts: bool) -> None:
+    # After a list of parts, prose that is not indented under one of them is about none in particular.
+    least_depth = 2 if has_parts and fields[-1].items else 1
     if fields and line.kind == "wrapped":
         fields[-1].continue_with(line.text)
     elif fields and line.kind == "item" and (line.depth > 1 or not fields[-1].text):
         fields[-1].items.append(line.typed)
-    elif fields and (fields[-1].name == _NOTES or (line.depth and line.kind != "item")):
-        fields[-1].text += f"<br>{line.typed}"
+    elif fields and (fields[-1].name == _NOTES or (line.depth >= least_depth and line.kind != "item")):
+        fields[-1].add_line(line.typed)
     else:
         fields.append(Field(_NOTES, line.number, line.typed))
 
@@ -135,8 +145,9 @@ def _lines(source: Source) -> Iterator[_Line]:
     parser = MarkdownIt("commonmark", {"maxNesting": 10**6}).disable(["lheading", "code", "reference"])
     parser.disable(["inline", "html_block"])
     depth, opened = 0, Token("", "", 0)
-    for token in parser.parse(_without_comments(text)):
-        first = token.map[0] + 1 if token.map else 0
+    kept = list(without_comments(re.sub(r"\r\n?", "\n", text)))
+    for token in parser.parse("\n".join(line for _, line in kept)):
+        first = kept[token.map[0]][0] if token.map else 0
         depth += {"list_item_open": 1, "list_item_close": -1}.get(token.type, 0)
         if depth > _MAX_NESTING:
             raise refusal(source.name, _TOO_DEEP, first)
@@ -168,12 +179,3 @@ def _code(name: str, content: str, first: int, depth: int, *, closed: bool) -> _
     if not closed:
         raise refusal(name, "opens a code block that is never closed, and hides what follows", first)
     return _Line("code", "<br>".join(content.replace("\\", "\\\\").splitlines()), first, depth)
-
-
-def _without_comments(text: str) -> str:
-    """A comment that starts a line is a template or a remark, not an entry. Line numbers are kept."""
-    before, *parts = re.split(r"^ {0,3}<!--", text, flags=re.MULTILINE)
-    kept = [before]
-    for comment, closed, after in (part.partition("-->") for part in parts):
-        kept.append("\n" * comment.count("\n") + after if closed else f"<!--{comment}")
-    return "".join(kept)

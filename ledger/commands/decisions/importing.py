@@ -1,6 +1,7 @@
 """Decides the import of a log that was kept by hand: what in it is new."""
 
 import json
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -100,6 +101,14 @@ def _compared(decision: DecisionRecorded) -> dict[str, str]:
     return {name: " ".join(json.dumps(value, ensure_ascii=False).split()) for name, value in fields.items()}
 
 
+def _as_first_releases_read(decision: DecisionRecorded) -> list[str]:
+    """They kept comments within a line, and put a field's paragraphs before its lists."""
+    fields = decision.model_dump(mode="json", exclude={"extra", "imported_from"})
+    texts = {name: re.sub("<!--.{0,2000}?-->", "", json.dumps(value)) for name, value in fields.items()}
+    lines = ((name, line.replace('"', "")) for name, text in texts.items() for line in text.split("\\n"))
+    return sorted(f"{name} {bare}" for name, line in lines if (bare := "".join(line.split())))
+
+
 class _Import:
     def __init__(self, tx: Transaction, name: str) -> None:
         self._tx, self._name = tx, name
@@ -142,6 +151,11 @@ class _Import:
             if now in (was, _compared(wording.current(self._tx.state, event))):
                 self._warn_of_extra(entry, event.data, payload)
                 return event
+        for event, _ in held:
+            is_from_a_file = event.batch != self.batch and event.data.imported_from
+            if is_from_a_file and _as_first_releases_read(event.data) == _as_first_releases_read(payload):
+                self._warn(entry, "it differs only in comments or the order of lines, and stays as recorded")
+                return event
         for event, was in held:
             if event.batch != self.batch and all(
                 was[n] == now[n] for n in ("timestamp_iso8601", "emitted_by")
@@ -156,6 +170,8 @@ class _Import:
     def _warn_of_extra(self, entry: OldEntry, held: DecisionRecorded, wanted: DecisionRecorded) -> None:
         kept = held.extra or {}
         for name, text in (wanted.extra or {}).items():
+            if name.endswith(wording.EARLIER) and name not in kept:
+                continue
             if name not in kept or (isinstance(kept[name], str) and str(kept[name]).strip() != text):
                 self._warn(entry, f"its {name} was left out, since the decision is recorded already")
 

@@ -73,7 +73,7 @@ def entry(
             f"- **{inline(name)}:** {_shown(value)}".rstrip()
             for name, value in (decision.extra or {}).items()
         ),
-        *(f"- **{each.field} before correction:** {inline(each.was)}" for each in rewordings),
+        *(f"- **{each.field} {wording.EARLIER}:** {inline(each.was)}" for each in rewordings),
         *(f"- **{name}:**{value}" for name, value in outcome.items()),
     ]
     return "\n" + "\n".join(lines) + "\n\n---\n"

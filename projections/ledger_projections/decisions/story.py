@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from ledger_projections.decisions import confidence, records
 from ledger_projections.decisions.fold import misdating
 from ledger_projections.decisions.records import Decision
+from ledger_projections.decisions.wording import EARLIER
 from ledger_projections.markdown import one_line
 from ledger_projections.projection import DayOf, Story
 from ledger_projections.state import State
@@ -66,6 +67,6 @@ def _facts(decision: ShownDecision) -> Iterator[tuple[str, object]]:
         why = f": {each.reason}" if each.reason else ""
         late = ", after the outcome" if each.event_id > (decision.calibration_event_id or "~") else ""
         yield (
-            f"{each.field} before correction",
+            f"{each.field} {EARLIER}",
             f"{each.was} (by {each.actor}, {each.recorded_at}{late}{why})",
         )

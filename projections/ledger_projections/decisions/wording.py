@@ -11,6 +11,9 @@ from ledger_projections.state import State
 
 REWORDED = "decisions.reworded"  # decision -> its corrections, oldest first
 
+EARLIER = "before correction"
+"""Follows the name of a text where its earlier wording is shown."""
+
 _OWN_TEXTS = ("recommendation", "signals_in", "dialectical_synthesis")
 _OF_A_FINDING = ("note", "mitigation")
 
