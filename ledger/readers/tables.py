@@ -58,7 +58,7 @@ class FileTable:
 
     def numbers_or_outcomes(self, column: str) -> list[float | None]:
         """As `numbers`, but TRUE and yes are 1, and FALSE and no are 0."""
-        return parse_numbers_or_outcomes(self._column(column), point_is_usual=self._point_is_usual)
+        return parse_numbers_or_outcomes(self._column(column), point_is_usual=self.point_is_usual)
 
     def dates(
         self, column: str, order: DateOrder | None = None, *, default_order: DateOrder | None = None
