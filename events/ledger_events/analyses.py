@@ -1,7 +1,8 @@
 """Runs of analyses, and the knowledge base that they cite."""
 
 import datetime
-from typing import Annotated, Literal
+from collections.abc import Callable, Mapping
+from typing import Annotated, Any, ClassVar, Literal
 
 from pydantic import Field, JsonValue
 
@@ -65,17 +66,38 @@ class Section(Model):
 
 
 class InputDigest(Model):
-    """`file` is absent if the input came as plain values."""
+    """`file` is absent if the input came as plain values, or was a `table` of the ledger at a `commit`."""
 
     name: str
     file: str | None = None
+    table: str | None = None
+    commit: str | None = None
     sha256: str
+
+
+class FileDigest(Model):
+    file: str
+    sha256: str
+
+
+class CodeDigest(Model):
+    """The code of a user's that ran. `sha256` covers both lists, and `folder` the first.
+
+    `files` are those of the analysis's folder. `outside` are the programs and scripts elsewhere that its
+    commands named, without their folders.
+    """
+
+    sha256: str
+    folder: str
+    files: tuple[FileDigest, ...]
+    outside: tuple[FileDigest, ...] = ()
 
 
 class StepResult(Model):
     """The last attempt at a step. What `output` gave to the report is stored once, in the run.
 
-    `command` is the program alone, since an argument of any shape may be a credential.
+    `command` is the program alone, since an argument of any shape may be a credential. `duration_ms` and
+    `tokens` are of all attempts together; in version 1 of the event, the time was the last attempt's.
     """
 
     name: str
@@ -84,6 +106,7 @@ class StepResult(Model):
     status: Literal["success", "degraded", "error", "skipped"]
     attempts: int = 1
     duration_ms: int = 0
+    tokens: dict[str, int] | None = None
     output: JsonValue = None
     metadata: dict[str, JsonValue] | None = None
     errors: tuple[str, ...] = ()
@@ -107,11 +130,15 @@ class AnalysisCompleted(Payload):
     """
 
     TYPE = "analysis.completed"
+    VERSION = 2
+    # Version 2 only added optional fields.
+    UPCASTERS: ClassVar[Mapping[int, Callable[[dict[str, Any]], dict[str, Any]]]] = {1: dict}
 
     analysis_id: str = Field(pattern=rf"^{KEBAB_CASE}$", max_length=100)
     analysis: str
     analysis_version: str | None = None
     definition: str
+    code_digest: CodeDigest | None = None
     query: str
     audience: Audience
     language: Language

@@ -44,9 +44,10 @@ Seconds = Annotated[Number, Field(gt=0, le=_MAX_TIMEOUT_SEC)]
 
 
 class InputSpec(Model):
-    """With `columns`, the file is read as a table."""
+    """With `columns`, the file is read as a table. With `table`, the ledger gives the rows itself."""
 
     name: Name
+    table: Text | None = None
     columns: tuple[Text, ...] = ()
     optional: bool = False
 

@@ -23,9 +23,12 @@ class Folder:
     files: Mapping[str, bytes]
 
     @cached_property
+    def listing(self) -> list[tuple[str, str]]:
+        return [(path, hashlib.sha256(self.files[path]).hexdigest()) for path in sorted(self.files)]
+
+    @cached_property
     def digest(self) -> str:
-        listing = [(path, hashlib.sha256(self.files[path]).hexdigest()) for path in sorted(self.files)]
-        return hashlib.sha256(json.dumps(listing).encode()).hexdigest()
+        return hashlib.sha256(json.dumps(self.listing).encode()).hexdigest()
 
 
 def _is_litter(name: str) -> bool:

@@ -32,6 +32,7 @@ def run(engine: Engine, analysis: Analysis, brief: Brief) -> AnalysisCompleted:
         analysis=analysis.name,
         analysis_version=analysis.overview.version,
         definition=analysis.definition,
+        code_digest=runner.code_digest(),
         query=brief.query,
         audience=brief.audience,
         language=brief.say.language,

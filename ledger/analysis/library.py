@@ -10,6 +10,7 @@ from typing import Any
 from ledger.analysis.declaration import Declaration, declaration_of
 from ledger.analysis.definitions import GateSpec, InputSpec, Overview, Step
 from ledger.analysis.folders import HOOKS, Folder, folder_names, ledger_folder, read_folder
+from ledger.analysis.ledger_tables import known_tables
 from ledger.commands.transaction import digest
 from ledger.errors import Problem, Refused, did_you_mean, invalid
 from ledger.handler.engine import Engine
@@ -43,6 +44,11 @@ class Analysis:
     def inputs(self) -> dict[str, InputSpec]:
         declared = {spec.name: spec for part in (self.overview, *self.steps.values()) for spec in part.inputs}
         return {**declared, "evidence": InputSpec(name="evidence", optional=True)}
+
+    @property
+    def given_inputs(self) -> dict[str, InputSpec]:
+        """Those that the caller gives, and not the ledger."""
+        return {name: spec for name, spec in self.inputs.items() if spec.table is None}
 
     @property
     def own_gates(self) -> list[GateSpec]:
@@ -151,9 +157,16 @@ def _parse(name: str, own: Folder | None) -> Analysis:
     for step, file in placed.values():
         problems += (
             replace(p, file=file)
-            for p in (*_step_faults(step, analysis), *_gate_faults(step.gates, analysis))
+            for p in (
+                *_step_faults(step, analysis),
+                *_gate_faults(step.gates, analysis),
+                *_table_faults(step.inputs, analysis),
+            )
         )
-    problems += (replace(p, file=overview_file) for p in _gate_faults(overview.gates, analysis))
+    problems += (
+        replace(p, file=overview_file)
+        for p in (*_gate_faults(overview.gates, analysis), *_table_faults(overview.inputs, analysis))
+    )
     if problems:
         raise invalid(*problems)
     return analysis
@@ -185,6 +198,22 @@ def _step_faults(step: Step, analysis: Analysis) -> Iterator[Problem]:
     yield from _condition_faults(
         "condition", step.condition, _CONTEXT, analysis.ancestors(step.name), analysis
     )
+
+
+def _table_faults(inputs: Sequence[InputSpec], analysis: Analysis) -> Iterator[Problem]:
+    parts = (analysis.overview, *analysis.steps.values())
+    declared = [*(spec for part in parts for spec in part.inputs), analysis.inputs["evidence"]]
+    for spec in inputs:
+        if spec.table is None:
+            continue
+        if any(other.name == spec.name and other != spec for other in declared):
+            yield Problem("is also the name of another input", "inputs", spec.name)
+        tables = known_tables()
+        yield from _unknown("table", spec.table, "a table of the ledger", list(tables))
+        for column in spec.columns if spec.table in tables else ():
+            yield from _unknown(
+                "columns", column, f"a column of {spec.table}", list(tables[spec.table].columns)
+            )
 
 
 def _gate_faults(gates: Sequence[GateSpec], analysis: Analysis) -> Iterator[Problem]:

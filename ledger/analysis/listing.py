@@ -14,7 +14,10 @@ from ledger.handler.engine import Engine
 
 @dataclass(frozen=True)
 class Listing:
-    """An analysis, or the lifecycle hooks. `trusted` is None if there is no command to trust."""
+    """An analysis, or the lifecycle hooks. `trusted` is None if there is no command to trust.
+
+    `digest` is of the user's folder as it stands; a run has it as `code_digest.folder`.
+    """
 
     name: str
     description: str | None = None
@@ -24,6 +27,7 @@ class Listing:
     commands: tuple[str, ...] = ()
     trusted: bool | None = None
     problems: tuple[dict[str, Any], ...] = ()
+    digest: str | None = None
 
 
 def _describe(engine: Engine, wanted: str) -> tuple[Listing, Folder | None]:
@@ -44,6 +48,7 @@ def _describe(engine: Engine, wanted: str) -> tuple[Listing, Folder | None]:
         }
         known |= {"gates": tuple(analysis.gate_ids), "inputs": tuple(analysis.inputs)}
     trusted = is_trusted(engine, known["name"], folder) if folder and commands else None
+    known["digest"] = folder.digest if folder else None
     return Listing(**known, commands=tuple(map(shlex.join, commands)), trusted=trusted), folder
 
 

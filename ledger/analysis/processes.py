@@ -46,12 +46,14 @@ def _depth(value: Any) -> int:
 
 
 class Reply(Model):
-    """What a step or a gate's command prints."""
+    """What a step or a gate's command prints. Token counts are in `tokens`, `usage` or `metadata`."""
 
     status: Literal["success", "error", "degraded"]
     output: JsonValue = None
     metadata: dict[str, JsonValue] | None = None
     errors: tuple[str, ...] | None = None
+    tokens: JsonValue = None
+    usage: JsonValue = None
 
     @field_validator("output", "metadata")
     @classmethod

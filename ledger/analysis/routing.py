@@ -36,7 +36,7 @@ def candidates(engine: Engine, request: RunRequest, inputs: Collection[str]) -> 
     if request.analysis:
         return [library.load(engine, request.analysis)]
     analyses = _usable(engine)
-    fitting = [analysis for analysis in analyses if all(name in analysis.inputs for name in inputs)]
+    fitting = [analysis for analysis in analyses if all(name in analysis.given_inputs for name in inputs)]
     fitting = [each for each in fitting if set(request.options) <= set(each.declaration.options)] or fitting
     if (inputs or request.options) and len(fitting) == 1:
         return fitting
@@ -54,7 +54,9 @@ def questions(unsure: Sequence[Analysis], has_inputs: bool, say: Voice) -> tuple
             f"Bạn cần phân tích nào? Hãy chọn: {choices}.",
         )
     ]
-    needs = {each.name: [name for name, spec in each.inputs.items() if not spec.optional] for each in unsure}
+    needs = {
+        each.name: [name for name, spec in each.given_inputs.items() if not spec.optional] for each in unsure
+    }
     listed = "; ".join(f"{name}: {', '.join(inputs)}" for name, inputs in needs.items() if inputs)
     if listed and not has_inputs:
         asked.append(

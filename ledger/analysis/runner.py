@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from graphlib import TopologicalSorter
 from typing import Any
 
+from ledger.analysis.code import code_digest, outside_files
 from ledger.analysis.definitions import Step
 from ledger.analysis.folders import HOME, is_trusted
 from ledger.analysis.library import Analysis
@@ -17,8 +18,8 @@ from ledger.errors import Refused
 from ledger.handler.engine import Engine
 from ledger.replies import as_json
 from ledger.validation import validate
-from ledger_events.analyses import StepResult
-from ledger_projections.analyses import conditions
+from ledger_events.analyses import CodeDigest, FileDigest, StepResult
+from ledger_projections.analyses import conditions, tokens
 from ledger_projections.analyses.brief import Brief
 from ledger_projections.analyses.draft import Contribution
 from ledger_projections.analyses.outcome import degradation
@@ -33,11 +34,25 @@ class _Done:
     is_worth_retrying: bool = False
 
 
+def _contribution(reply: Reply) -> Contribution | None:
+    if reply.status == "error" or not isinstance(reply.output, dict):
+        return None
+    try:
+        contribution = validate(Contribution, reply.output)
+    except Refused as refused:
+        raise CommandFailed(f"gave an invalid output: {refused.problems[0]}") from None
+    # Only the ledger can say that a source is its own.
+    sources = tuple(item.model_copy(update={"origin": "step"}) for item in contribution.sources)
+    return contribution.model_copy(update={"sources": sources})
+
+
 class Runner:
     def __init__(self, engine: Engine, analysis: Analysis, analysis_id: str, brief: Brief) -> None:
         self._engine, self._analysis, self._analysis_id, self._brief = engine, analysis, analysis_id, brief
         self._stop = threading.Event()
         self._done: dict[str, _Done] = {}
+        self._outside: set[FileDigest] | None = None
+        self._noting = threading.Lock()
         self._inputs = as_json({name: given.value for name, given in brief.inputs.items()})
         self.hooks = LifecycleHooks(engine, self._stop)
         own = analysis.own
@@ -80,7 +95,17 @@ class Runner:
             raise CommandFailed(
                 "its command is not trusted in this clone; see `ledger analyses trust`", lasting=True
             )
+        # Before it starts, since a script may be edited while it runs.
+        files = set(outside_files(command))
+        with self._noting:
+            self._outside = files | (self._outside or set())
         return self._launcher.ask(command, context, timeout_sec)
+
+    def code_digest(self) -> CodeDigest | None:
+        """None if no command ran."""
+        if self._launcher is None or self._outside is None:
+            return None
+        return code_digest(self._launcher.folder, self._outside)
 
     def run(self) -> None:
         self._run_all(self._analysis.steps, {})
@@ -123,22 +148,34 @@ class Runner:
         context["last_errors"] = list(last.errors) if last else []
         known: dict[str, Any] = {"name": step.name, "version": step.version, "attempts": attempt}
         known["command"] = step.command and step.command[0]
+        spent_ms, counts = (last.duration_ms, last.tokens) if last else (0, None)
         if step.condition and not conditions.holds(step.condition, context):
-            return _Done(StepResult(**known, status="skipped"))
+            return _Done(StepResult(**known, status="skipped", duration_ms=spent_ms, tokens=counts))
         refusal, started = self.hooks.refusal(context), self._engine.clock()
         contribution, is_worth_retrying = None, step.command is not None
         try:
             if refusal:
                 raise CommandFailed(f"refused: {refusal}", lasting=True)
-            reply, contribution = (
-                self._command(step, context) if step.command else self._builtin(step, earlier)
-            )
+            if step.command:
+                reply = self.ask(step.command, context, step.timeout)
+                # They are spent even if the output is of no use.
+                said = {"tokens": reply.tokens, "usage": reply.usage}
+                counts = tokens.added(
+                    [counts, tokens.reported(said) or tokens.reported(reply.metadata or {})]
+                )
+                contribution = _contribution(reply)
+            else:
+                reply, contribution = self._builtin(step, earlier)
         except CommandFailed as failure:
             reply = Reply(status="error", errors=(str(failure),))
             is_worth_retrying &= not failure.lasting
         took_ms = max(0, round(1000 * (self._engine.clock() - started).total_seconds()))
         result = StepResult(
-            **known, **reply.model_dump(exclude={"errors"}), errors=reply.errors or (), duration_ms=took_ms
+            **known,
+            **reply.model_dump(include={"status", "output", "metadata"}),
+            errors=reply.errors or (),
+            duration_ms=spent_ms + took_ms,
+            tokens=counts or None,
         )
         told = {**context, "result": as_json(result)}
         if result.status == "error":
@@ -146,18 +183,6 @@ class Runner:
         if not refusal:
             self.hooks.tell("after_step", told)
         return _Done(result, contribution, is_worth_retrying)
-
-    def _command(self, step: Step, context: Mapping[str, Any]) -> tuple[Reply, Contribution | None]:
-        reply = self.ask(step.command or (), context, step.timeout)
-        if reply.status == "error" or not isinstance(reply.output, dict):
-            return reply, None
-        try:
-            contribution = validate(Contribution, reply.output)
-        except Refused as refused:
-            raise CommandFailed(f"gave an invalid output: {refused.problems[0]}") from None
-        # Only the ledger can say that a source is its own.
-        sources = tuple(item.model_copy(update={"origin": "step"}) for item in contribution.sources)
-        return reply, contribution.model_copy(update={"sources": sources})
 
     def _builtin(self, step: Step, earlier: Collection[str]) -> tuple[Reply, Contribution]:
         try:

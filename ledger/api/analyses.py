@@ -7,6 +7,7 @@ from typing import Any, Unpack
 
 from ledger.analysis import folders, harness, listing, routing
 from ledger.analysis.inputs import read_inputs
+from ledger.analysis.ledger_tables import read_tables
 from ledger.analysis.listing import Listing
 from ledger.api.namespace import Namespace, WriteOptions
 from ledger.cache.snapshot import Snapshot
@@ -79,12 +80,10 @@ class Analyses(Namespace):
         choices = routing.candidates(self._engine, wanted, given)
         if len(choices) != 1:
             return AnalysisReceipt(status="unclear", questions=routing.questions(choices, bool(given), say))
-        chosen = choices[0]
-        read = read_inputs(
-            chosen.name, {name: spec.columns for name, spec in chosen.inputs.items()}, given, wanted
-        )
+        chosen, files = choices[0], choices[0].given_inputs
+        read = read_inputs(chosen.name, {name: spec.columns for name, spec in files.items()}, given, wanted)
         read = {name: each for name, each in read.items() if each.value or name != "evidence"}
-        missing = [name for name, spec in chosen.inputs.items() if name not in read and not spec.optional]
+        missing = [name for name, spec in files.items() if name not in read and not spec.optional]
 
         def brief(snapshot: Snapshot) -> Brief:
             known = list(knowledge.entries(snapshot.state).values())
@@ -92,7 +91,7 @@ class Analyses(Namespace):
                 wanted.query,
                 wanted.audience,
                 say,
-                read,
+                read | read_tables(chosen.inputs.values(), snapshot),
                 missing,
                 known,
                 chosen.declaration.read_ledger(snapshot.state, say),

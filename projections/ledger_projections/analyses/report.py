@@ -7,7 +7,7 @@ from ledger_events import unicode14
 from ledger_events.analyses import AnalysisCompleted, Claim, Evidence, Exhibit, GateResult, Section
 from ledger_events.base import Event
 from ledger_events.codec import utc_text
-from ledger_projections.analyses import builtin
+from ledger_projections.analyses import builtin, tokens
 from ledger_projections.analyses.language import Voice
 from ledger_projections.lists import bullets
 from ledger_projections.markdown import block, inline, page, table
@@ -15,6 +15,8 @@ from ledger_projections.markdown import block, inline, page, table
 LIMITS, VERDICT, RECOMMENDATIONS, EVIDENCE = "limits", "verdict", "recommendations", "evidence"
 UNAVAILABLE, JUDGMENT = "DATA UNAVAILABLE", "analyst judgment"
 
+# Left out where they are absent, so that the reports of older runs keep their bytes.
+_SINCE_VERSION_2 = ("code_digest", "tokens", "table", "commit")
 _DEGRADATIONS = {
     1: ("some sources were substituted", "một số nguồn đã được thay thế"),
     2: ("this report rests on the knowledge base only", "báo cáo này chỉ dựa trên kho kiến thức"),
@@ -54,6 +56,12 @@ def as_json(event: Event[AnalysisCompleted]) -> dict[str, Any]:
     """The run's figures stand at the top level, but never in the place of what the ledger found."""
     run = event.data
     report = run.model_dump(mode="json", exclude={"figures", "sources", "coverage"})
+    for part in (report, *report["steps"], *report["inputs"]):
+        for name in _SINCE_VERSION_2:
+            if name in part and part[name] is None:
+                del part[name]
+    if counts := tokens.added(step.tokens for step in run.steps):
+        report["token_counts"] = counts
     report["generated_at"] = utc_text(event.recorded_at)
     report["gates"] = [{**gate, "passed": gate["status"] != "failed"} for gate in report["gates"]]
     report["evidence_bundle"] = {
@@ -79,7 +87,28 @@ def as_markdown(event: Event[AnalysisCompleted]) -> str:
         *(part for section in run.sections for part in _section(section, run, say)),
         f"## {say('Gate checklist', 'Danh sách cổng kiểm tra')}",
         "\n".join(_gate(gate, say) for gate in run.gates),
+        *_what_ran(run, say),
     )
+
+
+def _what_ran(run: AnalysisCompleted, say: Voice) -> Iterator[str]:
+    if run.code_digest is None:
+        return
+    yield f"## {say('What ran', 'Những gì đã chạy')}"
+    rows = [
+        (
+            step.name,
+            step.status,
+            step.attempts,
+            say.number(step.duration_ms / 1000, 2),
+            ", ".join(f"{name} {say.count(count)}" for name, count in (step.tokens or {}).items()),
+        )
+        for step in run.steps
+    ]
+    yield table(
+        say.columns("Step|Status|Attempts|Seconds|Tokens", "Bước|Trạng thái|Số lần|Số giây|Token"), rows
+    )
+    yield f"{say('Digest of the code', 'Mã băm của mã nguồn')}: {inline(run.code_digest.sha256)}"
 
 
 def _word(english: str, say: Voice) -> str:

@@ -74,7 +74,9 @@ def _files(brief: Brief, described: set[str]) -> Iterator[Evidence]:
     """One file is one source, however many inputs were picked from it."""
     by_content: dict[str, list[Input]] = {}
     for name, given in brief.inputs.items():
-        if name != "evidence" and name not in described:
+        if given.digest.table:
+            yield _ledger_table(brief, given)
+        elif name != "evidence" and name not in described:
             by_content.setdefault(given.digest.sha256, []).append(given)
     for sha256, same in by_content.items():
         names = tuple(given.digest.name for given in same)
@@ -88,6 +90,21 @@ def _files(brief: Brief, described: set[str]) -> Iterator[Evidence]:
             origin="input",
             inputs=names,
         )
+
+
+def _ledger_table(brief: Brief, given: Input) -> Evidence:
+    say, table, commit = brief.say, given.digest.table, (given.digest.commit or "")[:12]
+    return Evidence(
+        id="S",
+        source=say(f"the ledger's table {table}", f"bảng {table} của sổ cái"),
+        tier=_INPUT_TIER,
+        relevance=say(
+            f"rows at commit {commit}: {say.count(len(given.value))}",
+            f"số dòng tại commit {commit}: {say.count(len(given.value))}",
+        ),
+        origin="ledger",
+        inputs=(given.digest.name,),
+    )
 
 
 def knowledge(brief: Brief, topics: Mapping[str, str] | None = None) -> Contribution:
