@@ -5,7 +5,7 @@ from typing import Any
 from pydantic import Field
 
 from ledger.api.namespace import WriteOptions
-from ledger.mcp.paging import paged
+from ledger.mcp.paging import Detail, only, paged
 from ledger.mcp.session import Session
 from ledger.mcp.tool import Tool
 from ledger.operations.logs import LOG_FILTERS
@@ -19,7 +19,13 @@ class _After(Model):
 def log(session: Session, request: Model, at: str | None) -> Any:
     """The audit log, newest first: who recorded, undid or restored which event, when and why, and what
     was recorded late or imported."""
-    return session.book.audit.log(**dict(request), at=at)
+    filters = dict(request)
+    is_brief = session.is_brief(filters.pop("detail"))
+    found = session.book.audit.log(**filters, at=at)
+    if not is_brief:
+        return found
+    entries = [{**only(each, "event_id", "time", "actor"), "what": each.text()} for each in found.entries]
+    return {**vars(found), "entries": entries}
 
 
 class _Show(Model):
@@ -45,7 +51,7 @@ def undo(session: Session, request: _Undo, options: WriteOptions) -> Any:
 
 
 TOOLS = (
-    Tool(log, paged(LOG_FILTERS, _After), "reads"),
+    Tool(log, paged(Detail, LOG_FILTERS, _After), "reads"),
     Tool(show, _Show, "reads", sets=("forecasting",)),
     Tool(undo, _Undo, "applies", needs_operator=True),
 )

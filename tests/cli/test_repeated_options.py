@@ -4,7 +4,7 @@ import click
 import pytest
 
 from ledger.cli.main import program
-from tests.support import commands
+from tests.support import commands, decision
 
 
 def parsed(*arguments):
@@ -53,6 +53,21 @@ def test_no_option_of_any_command_loses_a_value():
             assert "one" in given[option.name] or option.opts[0] in warnings[0]
             tried += 1
     assert tried > 50
+
+
+def test_repeated_filters_all_apply(book, here):
+    agents = ["coach", "mlb-waiver-analyst", "mlb-trade-analyzer"]
+    ids = [book.submit(decision(emitted_by=a, recommendation=f"START {a}")).decision_id for a in agents]
+    two = ["--agent", agents[0], "--agent", agents[2]]
+    for command in ("decisions", "due"):
+        assert [each["decision_id"] for each in here.json(command, *two)["decisions"]] == ids[::2]
+    found = here.json("decisions", "--text", "start", "--text", "waiver")["decisions"]
+    assert [each["decision_id"] for each in found] == [ids[1]]
+    entries = here.json("log", "--id", ids[0], "--id", ids[2], "--type", "memo", "--type", "decision")[
+        "entries"
+    ]
+    assert [each["actor"] for each in entries] == agents[::-2]
+    assert book.audit.log(actor=agents[::2]) == book.audit.log(id=ids[::2])
 
 
 def test_the_warning_is_in_the_json_reply(book, here):

@@ -101,3 +101,16 @@ def test_a_projects_own_committed_log_is_taken_over(tmp_path, logs):
 
     project.git("revert", "--no-edit", "HEAD")
     assert (project.view("decisions-log.md"), project.git("status", "--porcelain")) == (original, "")
+
+
+def test_an_entry_that_an_earlier_release_read_in_another_order_is_still_known(book):
+    from tests.readers.test_decision_log import changed
+
+    def imported(synthesis):
+        text = changed("Five innings are enough.", synthesis)
+        return book.decisions.import_log(Source("log.md", text.encode()))
+
+    imported(r"Two: \<!-- c --><br>Then:<br>- a<br>- b")
+    assert imported("Two: <!-- c -->\n  - a\n\n  Then:\n  - b").status == "duplicate"
+    with pytest.raises(Refused, match="never edited"):
+        imported("Two:\n  - a\n\n  Then:\n  - c")

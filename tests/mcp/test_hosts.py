@@ -6,6 +6,7 @@ import pytest
 from jsonschema import Draft202012Validator
 from mcp.shared.exceptions import MCPError
 
+from ledger import Ledger
 from ledger.mcp.arguments import as_meant
 from tests.mcp_support import connected
 from tests.support import calibration, decision
@@ -38,7 +39,7 @@ def test_what_a_host_does_to_arguments_changes_nothing(book):
         for tool in ("due", "search", "log", "scoreboard"):
             plain = agent(tool)
             names = agent.tools[tool].input_schema["properties"].keys() - {"text"}
-            for unset in (None, "", " ", "null", "None", "undefined", [], {}):
+            for unset in (None, "", " ", "null", "None", "NULL", "undefined", "[]", [], {}):
                 assert sent(agent, tool, **dict.fromkeys(names, unset)) == plain
         assert "not given" in agent("search", text="null")["warnings"][0]
         assert "lineup-optimizer" in agent("due", agent="lineup-optimizer")["warnings"][0]
@@ -72,16 +73,37 @@ def test_a_word_stays_where_it_is_required_or_one_of_the_choices():
 
 def test_a_subset_is_small_and_its_lists_are_brief(book, here):
     book.submit(decision())
-    with connected(book, "--tools", "forecasting", "--tools", "search,memos", "--operator") as agent:
+    with connected(book, "--tools", "forecasting", "--tools", "search,memos,log", "--operator") as agent:
         assert {"due", "brief", "show", "search", "ratify_memo"} <= agent.tools.keys()
         assert "`brief`" in agent._client.instructions and "`append`" not in agent._client.instructions
         assert (
-            len(listed(t for name, t in agent.tools.items() if name not in ("search", "ratify_memo"))) < 6000
+            len(listed(t for name, t in agent.tools.items() if name not in ("search", "ratify_memo", "log")))
+            < 6000
         )
         for tool in ("due", "search"):
             short, full = (agent(tool, **asked)["decisions"][0] for asked in ({}, {"detail": True}))
             assert short["decision_id"] == FIRST and "variants" in full.keys() - short.keys()
+        assert agent("log")["entries"][0].keys() == {"event_id", "time", "actor", "what"}
         with pytest.raises(MCPError, match="Unknown tool"):
             agent.ask("call_tool", "append", decision())
     assert here.json("mcp", "--tools", "forcasting", expect=2)["hint"] == "did you mean 'forecasting'?"
     assert here.json("mcp", "--tools", "undo", expect=2)["hint"] == "add --operator"
+
+
+def test_a_light_decision_from_a_host_that_fills_in_every_field(tmp_path):
+    with (
+        Ledger.init(tmp_path, preset="open", hooks=False) as book,
+        connected(book, "--actor", "ann") as agent,
+    ):
+        schema = agent.tools["append"].input_schema
+        assert schema["required"] == ["recommendation", "confidence"]
+        blank = {**dict.fromkeys(schema["properties"], ""), "variants": {"advocate": "", "critic": None}}
+        name = sent(agent, "append", **{**blank, "recommendation": "shpi", "confidence": "0.9"})[
+            "decision_id"
+        ]
+        assert agent("append", recommendation="shpi", confidence=0.9)["status"] == "duplicate"
+        agent("correct", id=name, text="ship")
+        agent("calibrate", decision_id=name, outcome="did not happen")
+        assert agent("append", recommendation="wait", confidence=0.9)["corrected_confidence"] < 0.9
+        assert agent("scoreboard", agent=["ann"], by="model")["corrected_brier"] == {"ann": 0.81}
+        assert "has no record" in agent("due", agent="anne")["warnings"][0]

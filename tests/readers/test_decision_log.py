@@ -85,10 +85,39 @@ def test_an_entry_is_read_whole():
         (", likelihood: 2, score: 6,", "\n      likelihood: 2\n     "),
         ("### ", "# Log\n\n- newest last\n\n```\n### TIME | TYPE | AGENT\n- **outcome:** x\n```\n### "),
         ("### ", "<!--\n- **outcome:** template\n-->\n### "),
+        ("0.75", "0.75 <!-- was 0.8 -->"),
+        ("happened", "<!-- checked -->happened<!---->"),
+        ("strategist", "strategist <!-- a | b -->"),
+        ("innings are", "innings <!-- or\n  six --> are"),
+        ("innings are", "innings\n  <!-- or six -->\n  are"),
+        ("    - critic", '    <!--\n    - critic -> "An old one"\n\n    -->\n    - critic'),
+        ("- **confidence:**", "- <!-- **confidence:** 0.9 -->\n- <!-- now --> **confidence:**"),
     ],
 )
 def test_a_hand_edited_entry_means_the_same(old, new):
     assert read(changed(old, new)) == read(ENTRY)
+
+
+@pytest.mark.parametrize(
+    ("typed", "kept"),
+    [
+        (
+            "Two:\n  - a\n  - b\n\n  Then:\n  - c\n\n    on c\n\n  End",
+            "Two:\n- a\n- b\nThen:\n- c\non c\nEnd",
+        ),
+        ("Use `<!-- x -->` or \\<!-- y -->", "Use `<!-- x -->` or <!-- y -->"),
+        ("Code:\n  - a\n  ```\n  <!-- x -->\n  ```", "Code:\n- a\n<!-- x -->"),
+        ("Left <!-- open\n- **arrow:** a --> b", "Left <!-- open"),
+    ],
+)
+def test_a_text_keeps_its_order_and_what_only_looks_like_a_comment(typed, kept):
+    assert read(changed("Five innings are enough.", typed))[0][1].dialectical_synthesis == kept
+
+
+def test_notes_and_repeated_fields_keep_their_order():
+    more = "- **Cost:** a\n  - b\n- **Cost:** c\n\nFirst\n- x\n  - y\n\nLast\n"
+    [(_, request, _)] = read(changed("\n---", more))
+    assert request.extra == {"Cost": "a\n- b\nc", "notes": "First\n- x\n- y\nLast"}
 
 
 def test_whatever_else_was_typed_into_an_entry_is_kept():
@@ -104,6 +133,12 @@ def test_whatever_else_was_typed_into_an_entry_is_kept():
         ("0.75", "high", 11, "not a number"),
         ('"Ground balls, big park"\n    - critic ->', "Go, whatever the critic:", 5, "required"),
         ("0.75", "7" * 100_001, 11, "characters"),
+        (
+            "- **confidence:** 0.75",
+            "  <!-- a\nb -->\n  <!-- c -->\n- **confidence:** high",
+            14,
+            "not a number",
+        ),
         ("0.75", "75", 11, "less than or equal to 1"),
         ("- **signals_in:** park.factor=92\n", "", 1, "required"),
         ("09:30:00Z", "09:30:00", 1, "no time zone"),
