@@ -77,3 +77,51 @@ def test_real_hitters_give_the_expected_figures(book):
         figures = [wanted[name] for name in ("r", "lower", "upper")]
         assert [gate.value, gate.lower, gate.upper] == pytest.approx(figures, abs=5e-5)
         assert gate.rmse == pytest.approx(wanted["rmse"], abs=5e-7)
+
+
+def test_a_real_experiment_gives_the_expected_intervals_and_is_rejected(book):
+    expected = json.loads(shared("experiment/expected.json").read_text())
+    groups = {"group": "version", "treatment": "gate_40", "control": "gate_30"}
+    gates = [
+        {"name": column, "statistic": "difference", "x": column, "at_least": 0, "bound": "lower", **groups}
+        for column in ("retention_7", "sum_gamerounds")
+    ]
+    book.studies.register(plan(*gates))
+    reply = book.studies.measure("eye", shared("experiment/players.csv"))
+    assert (reply.recommendation, [gate.status for gate in reply.gates]) == (
+        "REJECT",
+        ["missed", "inconclusive"],
+    )
+    for gate, interval, digits in zip(reply.gates, ("newcombe_95", "welch_95"), (5, 4), strict=True):
+        assert round(gate.value, 4) == expected[gate.name]["difference"]
+        assert [round(gate.lower, digits), round(gate.upper, digits)] == expected[gate.name][interval]
+        assert {arm.name: arm.n for arm in gate.arms} == expected["n"]
+
+
+def test_two_real_models_cannot_be_told_apart(book, here):
+    expected = json.loads(shared("models/expected.json").read_text())["compare"]
+    gate = {"name": "brier", "statistic": "brier_difference", "x": "probability", "y": "resolution"}
+    pairing = {"group": "model", "treatment": expected["a"], "control": expected["b"], "pair": "id"}
+    book.studies.register(plan({**gate, **pairing, "below": 0, "bound": "upper"}))
+    files = [
+        "--data",
+        shared("models/forecasts.csv"),
+        "--join",
+        shared("models/resolutions.csv"),
+        "--on",
+        "id",
+    ]
+    reply = here.json("study", "measure", "eye", *files)
+    found = reply["gates"][0]
+    assert (reply["recommendation"], found["n"]) == ("HUMAN-JUDGMENT-NEEDED", expected["shared"])
+    figures = [round(found[name], 4) for name in ("value", "lower", "upper")]
+    assert figures == [expected["difference"], *expected["interval"]]
+
+
+def test_registering_warns_of_a_refitted_line_and_says_what_n_can_detect(book, here):
+    refits = {"name": "error", "statistic": "rmse", "x": "odds", "y": "won", "at_most": 0.46}
+    rate = {"name": "rate", "statistic": "proportion", "x": "won", "above": 0.5, "planned_n": 783}
+    reply = here.json("study", "register", "-", input=json.dumps(plan(refits, rate)))
+    assert "plain_error gives the plain error" in reply["warnings"][0]
+    assert [(each["gate"], each["effect"]) for each in reply["sensitivity"]] == [("rate", 0.05)]
+    assert "with n = 783, a true value 0.05 above the bar" in here.view("studies/eye.md")

@@ -196,6 +196,60 @@ def test_a_retrospective_study_takes_everything_and_says_so(book, here):
     assert "the study is retrospective" in section(here.view("studies/eye.md"), "Recommendation")
 
 
+NEW_BEATS_OLD = {
+    "name": "brier",
+    "statistic": "paired_difference",
+    "x": "brier",
+    "group": "forecaster",
+    "treatment": "new",
+    "control": "old",
+    "pair": "question",
+    "below": 0,
+    "bound": "upper",
+}
+
+
+def ask(book, question, **chances):
+    replies = [book.questions.forecast(question, chance, actor=name) for name, chance in chances.items()]
+    return replies[0].question_id
+
+
+def test_the_new_model_beats_the_old_on_the_next_questions(book, clone):
+    before = ask(book, "Asked before?", new=0.01, old=0.99)
+    book.studies.register(plan({**NEW_BEATS_OLD, "first": 5}, source="forecasts"))
+    past = "id,question,forecaster,probability,outcome\np,Past?,new,1,yes\np,Past?,old,0,yes"
+    book.questions.import_forecasts(Source("past.csv", past.encode()))
+    ids = [ask(book, f"Question {n}?", new=0.9, old=0.2 + n / 20) for n in range(6)]
+    with clone() as offline:
+        ask(offline, ids[0], new=1)
+        book.questions.resolve_many(dict.fromkeys([before, *ids[:5]], "yes"))
+        book.questions.resolve(ids[5], "no")
+        Folder(book.path).git("pull", "--quiet", "--no-rebase", offline.path, "main")
+    reply = book.studies.measure("eye")
+    gate = reply.gates[0]
+    assert (reply.recommendation, gate.n, gate.arms[0].value, gate.value) == ("PROMOTE", 5, 0.01, -0.485)
+    assert reply.measurement.records.left_out == {EARLIER: 2, "imported": 2}
+    assert book.studies.recompute("eye")[0].agrees
+
+
+def test_a_forecast_made_after_an_undone_answer_does_not_count(book):
+    book.studies.register(plan(NEW_BEATS_OLD, source="forecasts"))
+    question = ask(book, "Will it?", old=0.5)
+    book.undo(book.questions.resolve(question, "no").commit, reason="it was yes", dry_run=False)
+    ask(book, question, new=0.99)
+    book.questions.resolve(question, "yes")
+    found = book.studies.records("eye")
+    assert ([row["forecaster"] for row in found.rows], found.left_out) == (["old"], {HINDSIGHT: 1})
+
+
+def test_a_bold_forecaster_does_not_pass_on_a_run_without_a_surprise(book):
+    book.studies.register(plan(NEW_BEATS_OLD, source="forecasts"))
+    ids = [ask(book, f"Question {n}?", new=0.99, old=0.9 + n / 200) for n in range(4)]
+    book.questions.resolve_many(dict.fromkeys(ids, "yes"))
+    gate = book.studies.measure("eye").gates[0]
+    assert (gate.status, "a lucky run" in gate.caveats[0]) == ("inconclusive", True)
+
+
 def sheet(book, *games):
     lines = ["day,one,two,winner", *(f"2026-05-{game}" for game in games)]
     book.matches.import_sheet(Source("games.csv", "\n".join(lines).encode()), "club", columns=COLUMNS)

@@ -9,7 +9,7 @@ from typing import Any
 from ledger_events.studies import Arm, Figure, Statistic
 from ledger_events.studies.statistic import CORRELATIONS
 from ledger_projections.markdown import counted
-from ledger_projections.studies import means, statistics
+from ledger_projections.studies import lucky_runs, means, statistics
 from ledger_projections.studies.means import PRECISE, Estimate, Values
 from ledger_projections.studies.selection import Sample, Selection, Unit, arm_names, select
 from ledger_projections.studies.statistics import MIN_SUBJECTS, Unmeasurable
@@ -31,7 +31,7 @@ def compute(name: str, wanted: Statistic, sample: Sample) -> Figure:
     elif wanted.fits_a_line:
         result = _regression(wanted, found)
     else:
-        result = _average(wanted, found)
+        result = _average(wanted, found, _score_of_chances(wanted, sample))
     caveats = (*found.caveats, *(result.pop("caveats", None) or ())) or None
     listed = tuple(found.dropped[:MAX_LISTED_ROWS]) or None
     return Figure(name=name, dropped=len(found.dropped), dropped_rows=listed, caveats=caveats, **result)
@@ -63,7 +63,14 @@ def _need_finite(*numbers: float) -> None:
         raise Unmeasurable("the result is too large to store")
 
 
-def _average(wanted: Statistic, found: Selection) -> dict[str, Any]:
+def _score_of_chances(wanted: Statistic, sample: Sample) -> str | None:
+    if wanted.base in ("brier", "log_loss"):
+        return wanted.base
+    is_plain = wanted.base == "mean" and not wanted.baseline and (wanted.is_paired or not wanted.contrast)
+    return sample.scores.get(str(wanted.x)) if is_plain else None
+
+
+def _average(wanted: Statistic, found: Selection, of_chances: str | None) -> dict[str, Any]:
     _check_ranges(wanted, found)
     score = _SCORES.get(wanted.base, lambda x, _: x)
     with localcontext(PRECISE):
@@ -75,7 +82,11 @@ def _average(wanted: Statistic, found: Selection) -> dict[str, Any]:
             for arm in found.arms
         ]
     n = len(arms[0]) if wanted.is_paired else sum(map(len, arms))
-    fields = _fields(wanted, _estimate(wanted, arms), n)
+    estimate = _estimate(wanted, arms)
+    # Calls of plain yes or no have an interval made for counts, which needs no guard.
+    if of_chances and not (of_chances == "brier" and _are_rates(arms)):
+        estimate = lucky_runs.guarded(estimate, of_chances, arms, no_effect=float(wanted.contrast == "ratio"))
+    fields = _fields(wanted, estimate, n)
     if wanted.contrast:
         centers = (PRECISE.sqrt(m) if wanted.base in _ROOTED else m for m in map(means.mean, arms))
         values = [float(center) for center in centers]
@@ -85,9 +96,13 @@ def _average(wanted: Statistic, found: Selection) -> dict[str, Any]:
     return fields
 
 
+def _are_rates(arms: Sequence[Values]) -> bool:
+    return all(value in (0, 1) for arm in arms for value in arm)
+
+
 def _estimate(wanted: Statistic, arms: Sequence[Values]) -> Estimate:
     # Outcomes get the intervals made for counts. A mean of errors that happen to be 0 or 1 is one too.
-    are_rates = wanted.base != "rmse" and all(value in (0, 1) for arm in arms for value in arm)
+    are_rates = wanted.base != "rmse" and _are_rates(arms)
     is_rooted = wanted.base in _ROOTED
     if wanted.contrast is None:
         is_rate = are_rates and wanted.base in ("mean", "proportion", "brier")

@@ -19,6 +19,7 @@ class Sample:
     `present` are the asked-for columns that the table has. Only those of a whole statistic are parsed.
     Rows that share the label `unit` are known not to be independent, whatever a plan says.
     `narrow` adds what this table implies to a statistic, and `caveats` hold for all its figures.
+    `scores` are the columns known to hold a `brier` or `log_loss` of each row.
     """
 
     present: Sequence[str]
@@ -28,6 +29,7 @@ class Sample:
     unit: str | None = None
     narrow: Callable[[Statistic], Statistic] = lambda wanted: wanted
     caveats: Sequence[str] = ()
+    scores: Mapping[str, str] = field(default_factory=dict)
 
     def has(self, wanted: Statistic) -> bool:
         return all(column in self.present for column in wanted.columns)

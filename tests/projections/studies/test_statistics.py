@@ -36,6 +36,7 @@ def test_pearson_and_rmse_agree_with_the_standard_library(pairs):
     assert found.value == pytest.approx(reference.correlation(xs, ys), abs=1e-9)
     assert found.rmse == pytest.approx(sqrt(reference.fmean(errors)), abs=1e-9)
     assert abs(found.value) == 1 or -1 <= found.lower <= found.value <= found.upper <= 1
+    assert (found.lower is None) == (abs(found.value) == 1)
     assert figure("pearson", x=xs[::-1], y=ys[::-1]) == found
 
 

@@ -8,7 +8,7 @@ from ledger_events.decisions import DecisionCalibrated, DecisionRecorded
 from ledger_projections.decisions.records import calibration_of, qualified, recorded_late, standing
 from ledger_projections.decisions.scoreboard import CREDIT
 from ledger_projections.state import State
-from ledger_projections.studies.sources.proof import BACKDATED, HINDSIGHT, IMPORTED, Proof
+from ledger_projections.studies.sources.proof import BACKDATED, HINDSIGHT, Proof
 from ledger_projections.studies.sources.table import Cell, Record, Source, Table, named_by_users
 
 _EXTRA = "extra."
@@ -41,8 +41,6 @@ def _why_not(
         return why
     if decision.data.timestamp_iso8601 < proof.registered_at:
         return BACKDATED
-    if any(outcome.data.imported_from for outcome in outcomes):
-        return IMPORTED
     if not all(proof.in_order(decision.id, outcome.id) for outcome in outcomes):
         return HINDSIGHT
     earliest = decision.recorded_at.astimezone(UTC).date() - _TIME_ZONES
@@ -72,4 +70,5 @@ SOURCE = Source(
     numbers=("confidence", "outcome", "advocate_right", "critic_right"),
     labels=("decision", "agent", "type", "day"),
     prefix=_EXTRA,
+    agent="agent",
 )

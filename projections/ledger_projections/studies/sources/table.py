@@ -23,7 +23,7 @@ class Record(NamedTuple):
 
     id: str
     events: tuple[str, ...]
-    cells: Mapping[str, Cell]
+    cells: dict[str, Cell]
 
 
 @dataclass
@@ -52,7 +52,8 @@ class Table:
 class Source:
     """`read` is given no proof for a retrospective study. Users name the columns that start with `prefix`.
 
-    Rows that share the column `unit` are not independent. `narrow` adds what a statistic leaves unsaid.
+    Rows that share the column `unit` are not independent, and the column `agent` holds names that can be
+    changed. `narrow` adds what a statistic leaves unsaid.
     """
 
     read: Callable[[State, Proof | None], Table]
@@ -60,6 +61,8 @@ class Source:
     labels: Sequence[str]
     prefix: str | None = None
     unit: str | None = None
+    agent: str | None = None
+    scores: Mapping[str, str] = field(default_factory=dict)
     narrow: Callable[[Statistic], Statistic] = lambda wanted: wanted
 
     @property
@@ -85,6 +88,7 @@ class Source:
             unit=self.unit,
             narrow=self.narrow,
             caveats=table.caveats,
+            scores=self.scores,
         )
 
 
