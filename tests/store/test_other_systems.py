@@ -52,6 +52,8 @@ def test_a_file_system_that_lacks_something_is_read_but_not_written(
     site, monkeypatch, owner, name, number, cause
 ):
     first = site.write()
+    # After a commit, newer gits repack in the background, which would change the objects.
+    site.git("config", "maintenance.auto", "false")
     # A read would like to take this commit on, which needs both.
     site.commit_file("notes.txt")
     known = site.tip(), {*site.git_dir.glob("objects/**/*")}, site.views()
