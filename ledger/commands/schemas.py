@@ -42,6 +42,13 @@ def with_parts(schema: Schema, change: Callable[[Schema], Schema]) -> Schema:
     return changed
 
 
+def without_null(field: Schema) -> Schema:
+    """For a field that must have a value, or is simply left out."""
+    plain = {keyword: part for keyword, part in field.items() if (keyword, part) != ("default", None)}
+    forms = [form for form in plain.pop("anyOf", ()) if form != {"type": "null"}]
+    return {**plain, "anyOf": forms} if len(forms) > 1 else {**next(iter(forms), {}), **plain}
+
+
 def _inlined(schema: Schema, definitions: Schema, within: tuple[str, ...]) -> Schema:
     # A discriminator is no JSON Schema, and points into the definitions.
     own = {

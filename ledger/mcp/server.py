@@ -61,7 +61,7 @@ class _Handlers:
             types.Tool(
                 name=name,
                 description=tool.description,
-                input_schema=tool.schema(rules, self._session.actor),
+                input_schema=tool.schema(rules, self._session.actor, terse=self._session.subset is not None),
                 annotations=types.ToolAnnotations(
                     read_only_hint=tool.kind == "reads",
                     destructive_hint=name == "undo",

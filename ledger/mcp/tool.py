@@ -9,7 +9,7 @@ from pydantic import BaseModel, Field
 
 from ledger.api.namespace import WriteOptions
 from ledger.commands.rules import Rules
-from ledger.commands.schemas import Schema, of_model, with_parts
+from ledger.commands.schemas import Schema, of_model, with_parts, without_null
 from ledger.mcp.arguments import as_meant, is_placeholder
 from ledger.mcp.session import Session
 from ledger.validation import validate
@@ -61,7 +61,8 @@ class Tool:
     def description(self) -> str:
         return " ".join((inspect.getdoc(self.run) or "").split())
 
-    def schema(self, rules: Rules | None, actor: str | None) -> Schema:
+    def schema(self, rules: Rules | None, actor: str | None, *, terse: bool = False) -> Schema:
+        """A `terse` one does not say that null is taken, or that an unknown argument is refused."""
         schema = of_model(self.request)
         if self.narrow and rules:
             self.narrow(schema, rules)
@@ -71,6 +72,9 @@ class Tool:
             if "emitted_by" in fields:
                 fields["emitted_by"] = {**fields["emitted_by"], "enum": [actor]}
         schema.pop("description", None)
+        if terse:
+            schema.pop("additionalProperties", None)
+            fields = {name: without_null(field) for name, field in fields.items()}
         return _shortened({**schema, "properties": fields})
 
     def call(self, session: Session, sent: Mapping[str, Any]) -> Any:

@@ -3,7 +3,7 @@
 from ledger.commands.decisions.needs import needed_fields
 from ledger.commands.decisions.requests import MODES
 from ledger.commands.rules import Rules
-from ledger.commands.schemas import Schema, of_model
+from ledger.commands.schemas import Schema, of_model, without_null
 
 
 def of_append(rules: Rules) -> Schema:
@@ -31,7 +31,7 @@ def narrow(schema: Schema, rules: Rules, *, is_payload: bool = False) -> None:
     fields, vocabulary = schema["properties"], rules.vocabulary
     schema["required"] = needed_fields(rules, is_payload=is_payload)
     for name in schema["required"]:
-        fields[name] = _without_null(fields[name])
+        fields[name] = without_null(fields[name])
     if rules.append.prose_signals:
         fields["signals_in"]["description"] = "What it rests on."
     if "emitted_by" not in schema["required"]:
@@ -46,12 +46,3 @@ def narrow(schema: Schema, rules: Rules, *, is_payload: bool = False) -> None:
         fields["variants"]["description"] = (
             f"May be 'n/a' for these types only: {', '.join(exempt) or 'none'}."
         )
-
-
-def _without_null(field: Schema) -> Schema:
-    plain = {keyword: part for keyword, part in field.items() if keyword != "default"}
-    match plain.get("anyOf"):
-        case [form, {"type": "null"}]:
-            del plain["anyOf"]
-            return {**form, **plain}
-    return plain
