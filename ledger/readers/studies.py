@@ -18,6 +18,7 @@ from ledger_events.studies.statistic import label_key
 from ledger_projections.studies.selection import Sample
 
 _MIN_SUMMED_ROWS = 4
+_MAX_FOOTER_ROWS = 3
 T = TypeVar("T")
 
 
@@ -69,8 +70,8 @@ def read_sample(
         numbers={c: cells(c, partial(FileTable.numbers_or_outcomes, column=c)) for c in numeric},
         labels={c: cells(c, partial(_labels, column=c, named=named)) for c in labelled},
     )
-    for columns in dict.fromkeys(each.number_columns for each in whole if not each.subject):
-        _refuse_totals(table, {c: sample.numbers[c] for c in columns if c not in borrowed})
+    for columns, footer_rows in dict.fromkeys(_to_check(each) for each in whole if not each.subject):
+        _refuse_totals(table, {c: sample.numbers[c] for c in columns if c not in borrowed}, footer_rows)
     file = _described(source, table) | {"worksheet": worksheet}
     if join and second:
         file |= {"joined": _described(join.source, second), "on": join.on}
@@ -113,15 +114,21 @@ def _partners(table: FileTable, second: FileTable, on: str) -> list[int | None]:
     return partners
 
 
-def _refuse_totals(table: FileTable, columns: Mapping[str, Sequence[float | None]]) -> None:
-    """One row of totals makes almost any two columns correlate perfectly.
+def _to_check(wanted: Statistic) -> tuple[tuple[str, ...], int]:
+    """Its columns, and how many last rows may be a footer. Under a total, people put a mean and a count."""
+    return wanted.number_columns, 1 if wanted.fits_a_line else _MAX_FOOTER_ROWS
+
+
+def _refuse_totals(table: FileTable, columns: Mapping[str, Sequence[float | None]], footer_rows: int) -> None:
+    """One row of totals makes almost any two columns correlate perfectly, and doubles a mean.
 
     In such a row, a column that is not summed is a rate or a mean, and so is no extreme.
     """
     complete = [at for at, cells in enumerate(zip(*columns.values(), strict=True)) if None not in cells]
-    for at in complete[-1:] + complete[:1] if len(complete) > _MIN_SUMMED_ROWS else ():
+    for at in complete[-footer_rows:] + complete[:1] if len(complete) > _MIN_SUMMED_ROWS else ():
+        end = None if at in (complete[0], complete[-1]) else at
         split = {
-            column: (numbers[at] or 0, [x for index, x in enumerate(numbers) if x and index != at])
+            column: (numbers[at] or 0, [x for index, x in enumerate(numbers[:end]) if x and index != at])
             for column, numbers in columns.items()
         }
         sums = [column for column, (edge, rest) in split.items() if _is_sum(edge, rest)]

@@ -55,6 +55,7 @@ def test_a_table_that_would_be_misread_is_refused(book):
         ({"data": table("kept TRUE maybe FALSE TRUE")}, "is not a number"),
         ({"data": table("kept 1 2 2 1")}, "kept is 2 in row 3"),
         ({"data": table("kept 1 0 1 1 1 4")}, "row of totals"),
+        ({"data": table("who,kept a,1 b,0 c,1 d,1 e,1 Total,4 Mean,0.8")}, "row of totals"),
         ({"data": table("arm,kept A,1 B,0 A,1 B,1")}, "no row has arm 'coupon'; it has 'A', 'B'"),
         ({"data": table("p,outcome 90,1 20,0 40,0 70,1")}, "a chance is written as 0.7 or 70%"),
         ({"data": chances, "join": outcomes}, "is required to join"),
