@@ -187,7 +187,13 @@ def decide(book: Ledger, options: WriteOptions, study_id: str, **decision: Any) 
     reply = book.studies.decide(study_id, **decision, **options)
     what = f"study {reply.study}: {reply.decision}"
     return Output(
-        reply, lambda: [*reply.misses, f"recommendation: {reply.recommendation}", receipt_line(reply, what)]
+        reply,
+        lambda: [
+            *reply.misses,
+            *(f"caution: {each}" for each in reply.cautions),
+            f"recommendation: {reply.recommendation}",
+            receipt_line(reply, what),
+        ],
     )
 
 

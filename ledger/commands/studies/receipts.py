@@ -77,7 +77,7 @@ def receipt(tx: Transaction, event: Event[Any], status: str, commit: str | None 
         amendments_left=max(0, study.plan.amendments_allowed - highest(tx, study.id, StudyAmended)),
         debts=tuple(study.open_debts),
         measurement=next((each for each in study.measurements if each.event_id == event.id), None),
-        cautions=tuple(study.cautions),
+        cautions=study.cautions,
         sensitivity=study.plan.sensitivity,
         attempts=attempts(study.gates, rungs_of(tx.state, tx.history, steps)),
     )

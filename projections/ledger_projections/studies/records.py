@@ -90,7 +90,8 @@ class Debt:
 class Study:
     """`gates` and `recommendation` are those of the last round, and `decision` is the latest.
 
-    `misses` states every gate that has not passed, now or in the figures of the decision.
+    `misses` states every gate that has not passed, now or in the figures of the decision. `cautions` are
+    what a reader should know before trusting the recommendation.
     """
 
     id: str
@@ -106,16 +107,11 @@ class Study:
     superseded_by: tuple[str, ...]
     event_id: str
     plan: StudyRegistered
+    cautions: tuple[str, ...] = ()
 
     @property
     def open_debts(self) -> list[Debt]:
         return [debt for debt in self.debts if debt.closed_by is None]
-
-    @property
-    def cautions(self) -> list[str]:
-        """What a reader should know before trusting the recommendation."""
-        whole = [_RETROSPECTIVE] if self.plan.retrospective else []
-        return [*whole, *(caution for gate in self.gates for caution in gate.cautions)]
 
     def lines(self) -> list[str]:
         """The study in brief, as plain text."""
@@ -174,7 +170,13 @@ def _study(dossier: Dossier, dossiers: Dossiers) -> Study:
         superseded_by=tuple(other.study_id for other in plans if other.supersedes == plan.study_id),
         event_id=dossier.registration.id,
         plan=plan,
+        cautions=_cautions(plan, rounds[-1].gates),
     )
+
+
+def _cautions(plan: StudyRegistered, gates: Sequence[GateResult]) -> tuple[str, ...]:
+    whole = [_RETROSPECTIVE] if plan.retrospective else []
+    return (*whole, *(caution for gate in gates for caution in gate.cautions))
 
 
 def _round_of(step: StudyMeasured, amended: Sequence[Event[StudyAmended]], counted: Mapping[str, str]) -> int:
