@@ -105,3 +105,7 @@ class Event(Generic[PayloadT_co]):
 
 
 AnyEvent = Event[Payload]
+
+
+def as_percent(probability: float) -> str:
+    return f"{probability * 100:.10g}%"

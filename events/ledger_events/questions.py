@@ -8,7 +8,7 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AwareDatetime, Field, model_validator
 
-from ledger_events.base import Payload
+from ledger_events.base import Payload, as_percent
 
 Kind = Literal["yes/no", "options", "number"]
 Answer = float | str
@@ -16,10 +16,6 @@ Answer = float | str
 YES, NO, VOID = "yes", "no", "void"
 
 Chance = Annotated[float, Field(ge=0, le=1)]
-
-
-def as_percent(probability: float) -> str:
-    return f"{probability * 100:.10g}%"
 
 
 def as_text(answer: Answer) -> str:

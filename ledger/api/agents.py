@@ -56,7 +56,7 @@ class Agents(Namespace):
 
         def query(snapshot: Snapshot) -> AgentBrief:
             found = brief(snapshot.state, agent, day, snapshot.rules.calendar.day_of)
-            if not (found.verified or found.total_due or found.total_unscheduled):
+            if not (found.verified or found.total_due or found.total_unscheduled or found.forecasts):
                 self._check_known(snapshot, agent)
             return found
 

@@ -35,6 +35,8 @@ from ledger_projections.decisions import records
 from ledger_projections.decisions.agents import current_name, roster
 from ledger_projections.decisions.records import Decision, Due, FoundDecisions
 from ledger_projections.decisions.scoreboard import Scoreboard
+from ledger_projections.questions.lookups import has_forecast
+from ledger_projections.questions.records import due as questions_due
 
 if TYPE_CHECKING:
     from ledger.commands.decisions.importing import LogImportReceipt
@@ -190,12 +192,14 @@ class Decisions(Namespace):
         return self._engine.write(deciders.flag(stray), **options)
 
     def due(self, on: date | None = None, *, agent: OneOrMore = None, at: str | None = None) -> Due:
-        """What is unverified and due by a day, which defaults to today in UTC."""
+        """The decisions and questions that wait for their outcome by a day, which defaults to today in UTC."""
         day = on or self._engine.now().date()
 
         def query(snapshot: Snapshot) -> Due:
-            self._agents(snapshot, agent)
-            return records.due(snapshot.state, day, snapshot.rules.calendar.day_of, agent)
+            questions = questions_due(snapshot.state, day, self._agents(snapshot, agent))
+            return replace(
+                records.due(snapshot.state, day, snapshot.rules.calendar.day_of, agent), questions=questions
+            )
 
         return self._engine.read(query, at)
 
@@ -205,7 +209,7 @@ class Decisions(Namespace):
             return set()
         state = snapshot.state
         allowed = in_force(snapshot.rules, state).vocabulary.agents
-        self._warn_if_unknown(given, allowed)
+        self._warn_if_unknown([name for name in values_of(given) if not has_forecast(state, name)], allowed)
         known = [] if allowed else [each.name for each in roster(state)]
         for name in values_of(given):
             if known and current_name(state, name) not in known:

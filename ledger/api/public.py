@@ -89,6 +89,7 @@ from ledger_projections.matches.standings import PlayerHistory, Ratings
 from ledger_projections.memos.parameters import Rulebook
 from ledger_projections.plain.state import SubjectState
 from ledger_projections.projection import Change
+from ledger_projections.questions.brief import ForecasterBrief
 from ledger_projections.questions.comparison import Comparison
 from ledger_projections.questions.leaderboard import ForecasterScores, Leaderboard
 from ledger_projections.questions.records import FoundQuestions, Question
@@ -140,6 +141,7 @@ __all__ = [
     "ForecastMade",
     "ForecastReceipt",
     "ForecastWithdrawn",
+    "ForecasterBrief",
     "ForecasterScores",
     "FoundDecisions",
     "FoundQuestions",

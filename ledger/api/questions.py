@@ -13,7 +13,7 @@ from ledger.cache.snapshot import Snapshot
 from ledger.commands.questions import forecasting, resolving
 from ledger.commands.questions.answers import plain
 from ledger.commands.questions.forecasting import ForecastReceipt, QuestionReceipt
-from ledger.commands.questions.requests import ForecastRequest, ResolveRequest, RewordRequest, WithdrawRequest
+from ledger.commands.questions.requests import ForecastRequest, ResolveRequest, WithdrawRequest
 from ledger.commands.questions.resolving import ResolutionReceipt, ResolutionsReceipt
 from ledger.commands.questions.sides import check_tags, side_named
 from ledger.commands.transaction import checked_name
@@ -106,13 +106,6 @@ class Questions(Namespace):
         if not requests:
             raise invalid(Problem("may not be empty", "outcomes"))
         return self._engine.write(resolving.resolve_many(requests), **write)
-
-    def correct(
-        self, question: str, wording: str, *, why: str | None = None, **write: Unpack[WriteOptions]
-    ) -> QuestionReceipt:
-        """Mend a typo in a question's words. Its id, forecasts and outcome stay."""
-        request = validate(RewordRequest, {"question": question, "wording": wording, "why": why})
-        return self._engine.write(resolving.reword(request), **write)
 
     def import_forecasts(
         self,

@@ -190,14 +190,22 @@ def postpone(
 @click.option("--agent", multiple=True, help="Only this agent's. Repeatable.")
 @reads
 def due(book: Ledger, at: str | None, on: date | None, agent: Sequence[str]) -> Output:
-    """List the decisions that are unverified and due.
+    """List the decisions and questions that are due for their outcome.
 
     Example: ledger due --agent coach --json
     """
     reply = book.decisions.due(on, agent=agent, at=at)
 
     def text() -> Iterator[str | Grid]:
-        yield _decision_grid(reply.decisions) if reply.decisions else f"Nothing is due by {reply.on}."
+        if reply.decisions:
+            yield _decision_grid(reply.decisions)
+        if reply.questions:
+            from ledger.cli.questions import question_grid
+
+            yield "\nQuestions to resolve:" if reply.decisions else "Questions to resolve:"
+            yield question_grid(reply.questions)
+        if not (reply.decisions or reply.questions):
+            yield f"Nothing is due by {reply.on}."
         if reply.unscheduled:
             yield "\nOpen, with no date, or one that the calendar in ledger.yaml does not give:"
             yield _decision_grid(reply.unscheduled)

@@ -132,13 +132,8 @@ def resolve(book: Ledger, options: WriteOptions, pairs: Sequence[str], **more: A
 def question_grid(listed: Sequence[Question]) -> Grid:
     def row(each: Question) -> list[object]:
         consensus = None if each.consensus is None else in_words(each.consensus)
-        state = (
-            as_text(each.outcome)
-            if each.outcome is not None
-            else f"due {each.due_on}"
-            if each.due_on
-            else "open"
-        )
+        waiting = f"due {each.due_on}" if each.due_on else "open"
+        state = waiting if each.outcome is None else as_text(each.outcome)
         return [
             each.question_id,
             len(each.forecasts),

@@ -3,6 +3,7 @@
 A subject's `reword` takes the transaction, the id and the request, and returns a `Reworded`.
 """
 
+import re
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -53,6 +54,9 @@ def correct(tx: Transaction, request: CorrectRequest) -> Outcome[CorrectionRecei
     if (request.field or "").lower() in ("confidence", "probability"):
         hint = "a probability stands as it was stated; an operator can undo the entry"
         raise invalid(Problem("is never corrected", "field", request.field, hint))
+    if request.field is None and re.fullmatch(r"[0-9.,]+ ?%?", request.text):
+        hint = "a probability is never corrected; if this is the text, name its field with --field"
+        raise invalid(Problem("looks like a probability", "text", request.text, hint))
     payload, was = loaded(reword)(tx, name, request)
     if was == request.text:
         return Outcome(CorrectionReceipt(status="duplicate", id=payload.refs()[0]))

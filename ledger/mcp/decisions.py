@@ -12,6 +12,7 @@ from ledger.commands.correcting import CorrectRequest
 from ledger.commands.decisions.requests import AppendRequest, CalibrateRequest, PostponeRequest
 from ledger.commands.decisions.schemas import narrow, of_append, of_calibrate
 from ledger.filters import filters_of
+from ledger.mcp import questions
 from ledger.mcp.arguments import as_meant
 from ledger.mcp.paging import MAX_LIST_ITEMS, Detail, Paged, only, paged
 from ledger.mcp.session import Session
@@ -19,6 +20,7 @@ from ledger.mcp.tool import Tool
 from ledger_events.base import Model
 from ledger_events.subject import DetailedSubject
 from ledger_projections.decisions.records import Decision
+from ledger_projections.questions.records import Question
 
 _FORECASTING = ("forecasting",)
 _MAIN_FIELDS = ("decision_id", "emitted_by", "recommendation", "confidence", "due_on", "outcome", "lesson")
@@ -85,14 +87,22 @@ class _Due(Paged, Detail):
 def due(session: Session, request: _Due, at: str | None) -> Any:
     """What waits for its outcome, longest overdue first. `unscheduled` have no date."""
 
-    def place(decision: Decision) -> str:
-        return f"{decision.due_on or 'unscheduled'} {decision.event_id}"
+    def place(waiting: Decision | Question) -> str:
+        return f"{waiting.due_on or 'unscheduled'} {waiting.event_id}"
 
     found = session.book.decisions.due(request.on, agent=request.agent, at=at)
-    kept, paging = request.page([*found.decisions, *found.unscheduled], place)
-    listed = _listed(session, [each for each in kept if each.due_on], request.detail)
-    unscheduled = _listed(session, [each for each in kept if not each.due_on], request.detail)
-    return {"decisions": listed, "on": found.on, "unscheduled": unscheduled, **paging}
+    everything: list[Decision | Question] = [*found.decisions, *found.questions, *found.unscheduled]
+    kept, paging = request.page(sorted(everything, key=place), place)
+    decisions = [each for each in kept if isinstance(each, Decision)]
+    return {
+        "decisions": _listed(session, [each for each in decisions if each.due_on], request.detail),
+        "questions": questions.listed(
+            session, [each for each in kept if isinstance(each, Question)], request.detail
+        ),
+        "on": found.on,
+        "unscheduled": _listed(session, [each for each in decisions if not each.due_on], request.detail),
+        **paging,
+    }
 
 
 def search(session: Session, request: Any, at: str | None) -> Any:

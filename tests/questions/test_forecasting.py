@@ -209,7 +209,7 @@ def test_many_are_resolved_all_or_nothing_and_reverted_as_one(book, here, questi
 
 def test_a_corrected_wording_keeps_the_id_and_the_outcome(book, questions):
     key = questions.forecast("Is it flakey?", 0.7).question_id
-    assert [questions.correct(key, "Is it flaky?").status for _ in range(2)] == ["corrected", "duplicate"]
+    assert [book.correct(key, "Is it flaky?").status for _ in range(2)] == ["corrected", "duplicate"]
     assert {questions.forecast(words, 0.7).question_id for words in ("Is it flakey?", "Is it flaky?")} == {
         key
     }

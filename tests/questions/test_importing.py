@@ -2,7 +2,7 @@
 
 import io
 import json
-from datetime import datetime
+from datetime import date
 
 import openpyxl
 import pytest
@@ -33,7 +33,7 @@ def workbook():
     for row in (["Forecasts"], [], ["ID", "Question", "Model", "P", "Date"]):
         book.active.append(row)
     for key, words, name, probability, day in read(file_of(PLAIN)):
-        book.active.append([int(key), words, name, probability, datetime(2026, 1, day)])
+        book.active.append([int(key), words, name, probability, date(2026, 1, day)])
         book.active.cell(book.active.max_row, 4).number_format = "0%"
     book.save(content)
     return Source("forecasts.xlsx", content.getvalue())
@@ -67,7 +67,8 @@ _OBJECTS = [
     [
         Source(
             "forecasts.csv",
-            b"Our forecasts\n\nID;Question;Model;Probability (%);Made on\n1;Will it rain?;ann;80;13.01.2026\n;;;;\n"
+            b"Our forecasts\n\nID;Question;Model;Probability (%);Made on\n"
+            b"1;Will it rain?;ann;80;13.01.2026\n;;;;\n"
             b"1;Will it rain?;bo;40,0;13.01.2026\n2;Will it rain?;ann;30;14.01.2026",
         ),
         file_of(MARKDOWN, "forecasts.md"),
@@ -104,7 +105,8 @@ def test_a_map_names_the_columns(here):
     (here.path / "f.csv").write_text(
         "No.,Claim made,Bot,Sure,Day,Family,End\n7,Rain?,x,80,2026-01-13,big,Y\n"
     )
-    roles = "question_id: No.\nquestion: Claim made\nforecaster: Bot\nprobability: Sure\nat: Day\ntags: [Family]\noutcome: End"
+    roles = "question_id: No.\nquestion: Claim made\nforecaster: Bot\nprobability: Sure\nat: Day\n"
+    roles += "tags: [Family]\noutcome: End"
     (here.path / "map.yaml").write_text(roles)
     reply = here.json("import", "forecasts", "f.csv", "--columns", "map.yaml", "--out-of", "100")
     assert (reply["forecasts"], reply["questions"], reply["resolutions"]) == (1, 1, 1)
@@ -167,7 +169,8 @@ def test_resolutions_that_fit_nothing_or_contradict_are_not_lost_quietly(questio
 
 def test_fatebooks_export_is_known_by_its_headers(book, questions):
     header = (
-        "Question title,Multiple choice option,Forecast created by,Forecast (scale = 0-1),Forecast created at,"
+        "Question title,Multiple choice option,Forecast created by,Forecast (scale = 0-1),"
+        "Forecast created at,"
         "Question created at,Question resolve by,Resolution,Resolved at,Question tags"
     )
     asked = "2026-01-01 9:00:0,2026-02-01 0:00:0"

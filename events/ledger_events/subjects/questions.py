@@ -33,5 +33,6 @@ SUBJECT = DetailedSubject(
     },
     tools="ledger.mcp.questions:tools",
     inputs={"forecast": "ledger.commands.questions.requests:ForecastRequest"},
+    reword="ledger.commands.questions.rewording:reword",
     demo="ledger.demo.questions:walk",
 )

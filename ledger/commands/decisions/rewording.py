@@ -1,7 +1,5 @@
 """Checks the correction of a typo in a decision's text."""
 
-import re
-
 from ledger.commands.correcting import CorrectRequest, Reworded
 from ledger.commands.decisions.deciders import find_decision
 from ledger.commands.decisions.needs import problems_with_signals
@@ -23,9 +21,6 @@ def reword(tx: Transaction, name: str, request: CorrectRequest) -> Reworded:
     if field not in texts:
         reason = f"must be one of this decision's texts: {', '.join(texts)}"
         raise invalid(Problem(reason, "field", request.field, did_you_mean(field, texts)))
-    if request.field is None and re.fullmatch(r"[0-9.,]+ ?%?", request.text):
-        hint = "a confidence is never corrected; if this is the recommendation, name that as the field"
-        raise invalid(Problem("looks like a probability", "text", request.text, hint))
     # An imported text may be outside the rules already, and its typos can be mended too.
     if (problems := _problems(tx, field, request.text)) and not _problems(tx, field, texts[field]):
         raise invalid(*problems)

@@ -114,12 +114,6 @@ class WithdrawRequest(Model):
     baseline: Text | None = None
 
 
-class RewordRequest(Model):
-    question: Text
-    wording: Text
-    why: Text | None = None
-
-
 def _outcome(value: Any) -> Any:
     return str(value).lower() if isinstance(value, bool) else value
 

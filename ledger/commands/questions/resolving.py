@@ -1,4 +1,4 @@
-"""Decides resolutions, one or many at once, and corrections of a question's wording."""
+"""Decides resolutions, one or many at once."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -8,12 +8,12 @@ from typing import Any
 from ledger.commands.command import Earlier, by_first_event, decider
 from ledger.commands.questions import finding
 from ledger.commands.questions.answers import answer_from
-from ledger.commands.questions.forecasting import QuestionReceipt, digest_of, done_before, receipt_for
-from ledger.commands.questions.requests import ResolveRequest, RewordRequest
+from ledger.commands.questions.forecasting import QuestionReceipt, digest_of, receipt_for
+from ledger.commands.questions.requests import ResolveRequest
 from ledger.commands.transaction import Outcome, Receipt, Transaction, digest
 from ledger.errors import Problem, Refused, invalid
 from ledger_events.base import AnyEvent, Event
-from ledger_events.questions import VOID, Answer, QuestionResolved, QuestionReworded, as_text
+from ledger_events.questions import VOID, Answer, QuestionResolved, as_text
 from ledger_projections.lists import MAX_LISTED_IN_COMMIT, abridged
 from ledger_projections.markdown import counted
 from ledger_projections.questions import lookups
@@ -137,19 +137,3 @@ def resolve_many(tx: Transaction, requests: Sequence[ResolveRequest]) -> Outcome
     )
     body = abridged([event.data.summary() for event in tx.added], MAX_LISTED_IN_COMMIT)
     return Outcome(receipt, f"resolve {counted(len(tx.added), 'question')}", body)
-
-
-@decider(request=digest_of, replay=by_first_event(done_before))
-def reword(tx: Transaction, request: RewordRequest) -> Outcome[QuestionReceipt]:
-    course = finding.find_question(tx.state, tx.history, request.question)
-    if request.wording == course.question:
-        standing = (event for event in tx.history.about(course.question_id) if tx.state.event(event.id))
-        holder = [event for event in standing if vars(event.data)["question"] == course.question]
-        return Outcome(done_before(tx, holder[0]))
-    if others := {*finding.open_with_words(tx.state, request.wording)} - {course.question_id}:
-        raise invalid(Problem(f"is that of the open question {min(others)}", "wording", request.wording))
-    event = tx.record(
-        QuestionReworded(question_id=course.question_id, question=request.wording, why=request.why)
-    )
-    body = [f"Was: {course.question}", *([f"Why: {request.why}"] if request.why else [])]
-    return Outcome(receipt_for(event, {"status": "corrected"}), body=body)

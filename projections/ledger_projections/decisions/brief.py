@@ -18,7 +18,8 @@ from ledger_projections.decisions.records import Decision
 from ledger_projections.decisions.scoreboard import TILT_MINIMUM, TILT_WINDOW
 from ledger_projections.markdown import counted, one_line
 from ledger_projections.projection import DayOf
-from ledger_projections.scoring.correction import correction_from
+from ledger_projections.questions.brief import ForecasterBrief, forecaster_brief
+from ledger_projections.scoring.correction import correction_from, in_short
 from ledger_projections.state import State
 
 # Together these bound the text: see the test of the longest brief.
@@ -42,6 +43,7 @@ class AgentBrief:
 
     `total_unscheduled` are open too, but have no day. `lessons` are the newest other decisions with one.
     `corrected` gives what each round confidence has been worth, and `correction` one figure in words.
+    `forecasts` is None for an agent that has made none.
     """
 
     agent: str
@@ -60,6 +62,7 @@ class AgentBrief:
     corrected: dict[str, float] = field(default_factory=dict)
     correction: str | None = None
     retired: bool = False
+    forecasts: ForecasterBrief | None = None
 
 
 def brief(state: State, agent: str, on: date, resolve: DayOf | None = None) -> AgentBrief:
@@ -81,17 +84,23 @@ def brief(state: State, agent: str, on: date, resolve: DayOf | None = None) -> A
         total_unscheduled=len(due.unscheduled),
         lessons=[each for each in _with_lessons(state, agent, resolve) if each not in misses][:_LISTED],
         tilt_is_beyond_chance=row.tilt != "neutral" and tilt_is_beyond_chance(window),
-        corrected={f"{n / 10}": correction.of(n / 10) for n in range(1, 10)} if record else {},
-        correction=confidence.in_short(record, "your"),
+        corrected=correction.by_tenths(),
+        correction=in_short(record, "your"),
         retired=agents.is_retired(state, agent),
+        forecasts=forecaster_brief(state, agent, on),
     )
     return replace(facts, text=_text(facts))
 
 
 def _text(facts: AgentBrief) -> str:
     """Lessons are cut shorter until all fits."""
+    if facts.forecasts and not (facts.verified or facts.total_due or facts.total_unscheduled):
+        return "\n".join([*_heading(facts), *_forecasts(facts.forecasts, in_full=True)])
+    forecasts = [*_forecasts(facts.forecasts, in_full=False)] if facts.forecasts else []
     for words in range(_LESSON_WORDS, _FEWEST_LESSON_WORDS - 1, -1):
-        text = "\n".join([*_record(facts), *_lessons(facts, words), *_due(facts)])
+        text = "\n".join(
+            [*_heading(facts), *_record(facts), *_lessons(facts, words), *_due(facts), *forecasts]
+        )
         if len(text.split()) < MAX_WORDS:
             break
     return text
@@ -117,10 +126,13 @@ def _clipped(text: str, words: int) -> str:
     return kept if kept == whole else f"{kept}…"
 
 
-def _record(facts: AgentBrief) -> Iterator[str]:
+def _heading(facts: AgentBrief) -> Iterator[str]:
     yield f"Brief for {_clipped(facts.agent, _NAME_WORDS)}, {facts.on}"
     if facts.retired:
         yield "Retired: nothing new is recorded under this name."
+
+
+def _record(facts: AgentBrief) -> Iterator[str]:
     if facts.brier is None:
         yield "Record: no verified decisions yet."
     else:
@@ -168,3 +180,11 @@ def _due(facts: AgentBrief) -> Iterator[str]:
         yield f'- {each.decision_id} "{_clipped(each.recommendation, _RECOMMENDATION_WORDS)}", {each.due_on}'
     if facts.total_unscheduled:
         yield f"Open without a due date: {counted(facts.total_unscheduled, 'decision')}."
+
+
+def _forecasts(facts: ForecasterBrief, *, in_full: bool) -> Iterator[str]:
+    """Beside a record of decisions there is no room to name the questions."""
+    yield f"Forecasts: {facts.correction or 'no yes/no question is resolved yet'}."
+    yield f"Questions due: {facts.total_due or 'none'}."
+    for each in facts.due if in_full else ():
+        yield f'- {_clipped(each.question_id, _NAME_WORDS)} "{_clipped(each.question, _LESSON_WORDS)}", {each.due_on}'

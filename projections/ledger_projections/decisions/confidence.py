@@ -83,11 +83,3 @@ def replayed(state: State, agent: str) -> dict[str, Corrected]:
             outcomes.append(Settled(key.rpartition("\n")[2], stated, credit))
     together = zip(forecasts, out_of_sample(forecasts, outcomes), outcomes, strict=True)
     return {f.made.partition(" ")[2]: Corrected(chance, o.happened) for f, chance, o in together}
-
-
-def in_short(record: Record, whose: str) -> str | None:
-    """The correction of the figure that weighs most in a record: one that is often stated, and bold."""
-    if not record:
-        return None
-    percent = max(sorted(map(int, record)), key=lambda each: record[str(each)][0] * abs(each - 50))
-    return correction_from(record).in_words(percent / 100, whose)

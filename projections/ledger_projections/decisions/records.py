@@ -15,6 +15,7 @@ from ledger_projections.decisions.confidence import BACKDATED
 from ledger_projections.decisions.fold import CALIBRATED, NAMED, OPEN, REPEATS, due_text, subject_decision
 from ledger_projections.decisions.wording import Rewording
 from ledger_projections.projection import DayOf
+from ledger_projections.questions.records import Question
 from ledger_projections.state import State
 
 NOT_APPLICABLE = "n/a"
@@ -72,6 +73,7 @@ class Due(DecisionList):
 
     on: date
     unscheduled: list[Decision]
+    questions: list[Question] = field(default_factory=list)
 
 
 def qualified(event: Event[DecisionRecorded]) -> str:

@@ -9,7 +9,7 @@ from ledger_events.base import Event
 from ledger_events.decisions import DecisionCalibrated, DecisionRecorded
 from ledger_projections import markdown
 from ledger_projections.decisions import agents, confidence
-from ledger_projections.scoring.correction import correction_from
+from ledger_projections.scoring.correction import correction_from, in_short
 from ledger_projections.state import State
 
 TILT_WINDOW = 20
@@ -204,5 +204,5 @@ def _render_agent(state: State, row: ScoreboardRow, tenths: list[Tenth]) -> str:
     blocks.append(f"Brier score: {row.brier:.4f} (0 is perfect; always saying 0.5 gives 0.25)")
     record = confidence.record_of(state, row.agent)
     if correction_from(record).is_beyond_chance:
-        blocks.append(f"Corrected: {confidence.in_short(record, 'its')}")
+        blocks.append(f"Corrected: {in_short(record, 'its')}")
     return "\n\n".join([*blocks, markdown.table(["Confidence", "Decisions", "Stated", "Observed"], rows)])

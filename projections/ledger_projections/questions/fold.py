@@ -26,6 +26,7 @@ DUE = "questions.due"  # question -> the day last given for its answer
 STATEMENTS = "questions.statements"  # question -> forecaster -> each `Statement`
 RESOLUTIONS = "questions.resolutions"  # question -> each `Resolution`
 OPEN = "questions.open"  # question -> its first forecast, while no resolution holds
+MADE = "questions.made"  # name -> how many forecasts it made
 FORECASTERS = "questions.forecasters"  # name -> whether it is a baseline
 RECORDS = "questions.records"  # name -> the `Record` that corrects its probabilities
 KEYS = "questions.keys"  # actor, key and request -> the event that they made
@@ -116,6 +117,7 @@ def _add_statement(state: State, event: AnyEvent, data: ByForecaster) -> None:
             tables[DUE][question_id] = data.due_on.isoformat()
         if data.forecaster not in tables[FORECASTERS]:
             tables[FORECASTERS][data.forecaster] = bool(data.baseline)
+        tables[MADE][data.forecaster] = (tables[MADE].get(data.forecaster) or 0) + 1
     made = data.made_at if imported else data.made_at or event.recorded_at
     time = made.timestamp() if made else None
     statement = Statement(event.id, time, figures, tags or {}, list(data.answers_seen or ()), imported)

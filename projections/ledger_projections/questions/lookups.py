@@ -3,7 +3,7 @@
 from ledger_projections.decisions.agents import current_name, former_names
 from ledger_projections.questions import fold
 from ledger_projections.questions.course import Course, Form, Statement
-from ledger_projections.scoring.correction import Correction, correction_from, joined
+from ledger_projections.scoring.correction import Correction, Record, correction_from, joined
 from ledger_projections.state import State
 
 
@@ -50,15 +50,24 @@ def forecasters(state: State) -> dict[str, bool]:
     return {current_name(state, name): flag for name, flag in state.tables[fold.FORECASTERS].items()}
 
 
+def record_of(state: State, forecaster: str) -> Record:
+    """All of the forecaster's yes/no questions that are resolved now."""
+    return joined(filter(None, map(state.tables[fold.RECORDS].get, _names(state, forecaster))))
+
+
 def correction_of(state: State, forecaster: str) -> Correction:
-    """From all of the forecaster's yes/no questions that are resolved now."""
-    earlier = [name for name, now in state.derive(former_names).items() if now == forecaster]
-    records = (state.tables[fold.RECORDS].get(name) for name in (forecaster, *earlier))
-    return correction_from(joined(filter(None, records)))
+    return correction_from(record_of(state, forecaster))
+
+
+def _names(state: State, forecaster: str) -> list[str]:
+    return [forecaster, *(name for name, now in state.derive(former_names).items() if now == forecaster)]
 
 
 def is_baseline(state: State, forecaster: str) -> bool | None:
     """None for a name that has made no forecast."""
-    earlier = [name for name, now in state.derive(former_names).items() if now == forecaster]
-    flags = (state.tables[fold.FORECASTERS].get(name) for name in (forecaster, *earlier))
+    flags = map(state.tables[fold.FORECASTERS].get, _names(state, forecaster))
     return next((flag for flag in flags if flag is not None), None)
+
+
+def has_forecast(state: State, name: str) -> bool:
+    return is_baseline(state, current_name(state, name)) is not None

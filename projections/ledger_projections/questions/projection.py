@@ -46,5 +46,8 @@ class QuestionsProjection(Projection):
     def due(self, state: State, on: date, day_of: DayOf) -> int:
         return len(records.due_ids(state, on))
 
+    def agents(self, state: State) -> Mapping[str, int]:
+        return dict(state.tables[fold.MADE].items())
+
     def is_late(self, event: AnyEvent, day_of: DayOf | None) -> bool:
         return isinstance(event.data, ByForecaster) and bool(event.data.answers_seen)

@@ -1,10 +1,11 @@
 """A question as replies give it."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
 
-from ledger_events.questions import Answer, Kind, as_percent
+from ledger_events.base import as_percent
+from ledger_events.questions import Answer, Kind
 from ledger_projections.questions import fold, lookups
 from ledger_projections.questions.course import Course, Form
 from ledger_projections.scoring.scores import DIGITS, pooled
@@ -79,6 +80,9 @@ def due_ids(state: State, on: date) -> list[str]:
     return sorted((key for key, day in days.items() if day and day <= on.isoformat()), key=days.__getitem__)
 
 
-def due(state: State, on: date, forecaster: str | None = None) -> list[Question]:
+def due(state: State, on: date, forecasters: Collection[str] = ()) -> list[Question]:
+    """With `forecasters`, only those that one of them has forecast."""
     courses = filter(None, (lookups.course_of(state, key) for key in due_ids(state, on)))
-    return [describe(state, each) for each in courses if forecaster is None or each.last_by(forecaster)]
+    return [
+        describe(state, each) for each in courses if not forecasters or any(map(each.last_by, forecasters))
+    ]

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from math import pi, sqrt
 from typing import Any, NamedTuple
 
+from ledger_events.base import as_percent
 from ledger_projections.scoring.scores import expit, logit
 
 PRIOR_DEVIATION = 0.3
@@ -56,6 +57,10 @@ class Correction:
         variance = (c - 2 * b * x + a * x * x) / (a * c - b * b)
         return round(expit((self.shift + (1 + self.stretch) * x) / sqrt(1 + pi * variance / 8)), 4)
 
+    def by_tenths(self) -> dict[str, float]:
+        """What each of 0.1 to 0.9 has been worth. Empty without a record."""
+        return {f"{n / 10}": self.of(n / 10) for n in range(1, 10)} if self.resolved else {}
+
     @property
     def is_beyond_chance(self) -> bool:
         """Whether a forecaster who needs no correction would seldom have such a record."""
@@ -69,10 +74,6 @@ class Correction:
         said, meant = as_percent(stated), as_percent(round(self.of(stated), 2))
         doubt = "" if self.is_beyond_chance or said == meant else "; the gap may be chance"
         return f"{whose} {said} has meant {meant} (from {self.resolved} resolved{doubt})"
-
-
-def as_percent(probability: float) -> str:
-    return f"{probability * 100:.6g}%"
 
 
 def correction_from(record: Record) -> Correction:
@@ -125,3 +126,11 @@ def out_of_sample(forecasts: Sequence[Stated], outcomes: Iterable[Settled]) -> l
             correction = correction_from(record)
         corrected[index] = correction.of(probability)
     return corrected
+
+
+def in_short(record: Record, whose: str) -> str | None:
+    """The correction of the figure that weighs most in a record: one that is often stated, and bold."""
+    if not record:
+        return None
+    percent = max(sorted(map(int, record)), key=lambda each: record[str(each)][0] * abs(each - 50))
+    return correction_from(record).in_words(percent / 100, whose)

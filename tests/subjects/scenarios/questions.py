@@ -12,9 +12,9 @@ WRITES = [
     write("questions.withdraw", "Is it flaky?", baseline="coin"),
     write("questions.forecast", "Which colour?", options={"red": 0.6, "blue": 0.4}),
     write("questions.forecast", "How many?", 0.8, low=10, high=20),
-    write("questions.correct", "Is it flaky?", "Is the test flaky?"),
-    write("questions.resolve", "Is the test flaky?", "yes"),
+    write("questions.resolve", "Is it flaky?", "yes"),
     write("questions.resolve_many", {"Which colour?": "red", "How many?": 25}),
     write("questions.import_forecasts", Source("old.csv", FORECASTS)),
+    write("correct", "old-1", "Did it rain here?"),
     write("questions.import_resolutions", Source("answers.csv", b"id,outcome,at\nold-1,no,2020-01-02")),
 ]
