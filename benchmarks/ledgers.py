@@ -15,6 +15,7 @@ from ledger.store import messages
 from ledger_events import codec
 from ledger_events.base import AnyEvent, Event
 from ledger_events.decisions import DecisionCalibrated
+from ledger_events.questions import ForecastMade, QuestionResolved
 
 OPEN = 40
 """How many decisions are left without an outcome, at every size."""
@@ -85,17 +86,34 @@ def _events(count: int) -> Iterator[AnyEvent]:
             )
 
 
+def _forecasts(count: int) -> Iterator[AnyEvent]:
+    """Four forecasts on each question, then its answer."""
+    for number in range(count):
+        asked, turn = divmod(number, 5)
+        about: dict[str, Any] = {"question_id": f"generated-{asked}", "question": f"Will build {asked} pass?"}
+        data = (
+            ForecastMade(**about, forecaster=f"agent-{turn}", probability=(1 + number * 13 % 99) / 100)
+            if turn < 4
+            else QuestionResolved(**about, outcome="yes" if asked * 31 % 10 < 7 else "no")
+        )
+        when = datetime(2000, 1, 1, tzinfo=UTC) + timedelta(minutes=number)
+        yield Event(f"{number + 1:08}-{random_token(8)}", when, f"agent-{turn}", data)
+
+
+_HISTORIES = {"decisions": _events, "questions": _forecasts}
+
+
 def empty(path: Path, *, bare: bool) -> Ledger:
     """In a repository of its own: left to itself, `init` would use the checkout that holds the path."""
     new_repository(path, bare=bare)
     return Ledger.init(path, preset="open", bare=bare, hooks=False)
 
 
-def imported(path: Path, events: int, *, bare: bool) -> Path:
+def imported(path: Path, events: int, *, bare: bool, subject: str) -> Path:
     """Built by `git fast-import`, which is quicker than that many durable writes, and then packed by gc."""
     empty(path, bare=bare).close()
     stream = [b"reset refs/heads/main\nfrom refs/heads/main^0\n"]
-    for event in _events(events):
+    for event in _HISTORIES[subject](events):
         trailers = [(messages.TYPE, event.type), *messages.about([event])]
         message, content = messages.compose(event.data.summary(), (), trailers).encode(), codec.encode(event)
         who = f"{event.actor} <{event.actor}@ledger.invalid> {int(event.recorded_at.timestamp())} +0000"

@@ -52,12 +52,14 @@ class Workshop:
     def scratch(self) -> Path:
         return self._folder / "scratch" / str(next(self._names))
 
-    def ledger(self, events: int, *, bare: bool) -> Path:
-        original, copy = self._folder / f"{events}-{'bare' if bare else 'tree'}", self.scratch()
+    def ledger(self, events: int, *, bare: bool, subject: str = "decisions") -> Path:
+        original, copy = self._folder / f"{events}-{subject}-{'bare' if bare else 'tree'}", self.scratch()
         if not original.exists():
             # In a process of its own, or its garbage would slow whatever is measured next.
             with ProcessPoolExecutor(1) as builder:
-                builder.submit(ledgers.imported, self.scratch(), events, bare=bare).result().rename(original)
+                builder.submit(
+                    ledgers.imported, self.scratch(), events, bare=bare, subject=subject
+                ).result().rename(original)
         shutil.copytree(original, copy)
         if not bare:
             ledgers.git(copy, "update-index", "--refresh")
@@ -146,6 +148,21 @@ def huge(shop: Workshop) -> Iterator[Result]:
     return _growth(shop, 300_000, 2, bare=True)
 
 
+def forecasts(shop: Workshop) -> Iterator[Result]:
+    def commands(size: int) -> dict[str, Callable[[], None]]:
+        run = partial(_run, LEDGER, "-C", shop.ledger(size, bare=False, subject="questions"))
+        asked, answered = count(), count()
+        return {
+            "forecast": lambda: run("forecast", f"Is {next(asked)} new?", "70%", "--actor=agent-1", "--json"),
+            "resolve": lambda: run("resolve", f"Is {next(answered)} new?", "yes", "--json"),
+        }
+
+    large, small = commands(LARGE), commands(100)
+    for name in large:
+        ours, theirs = _medians_ms(21, large[name], small[name])
+        yield Result(f"`ledger {name}` at {LARGE:,} / at 100", ours, theirs, "ms", 1.5)
+
+
 def replay(shop: Workshop) -> Iterator[Result]:
     folder = shop.ledger(LARGE, bare=True)
     store = baselines.EventSourcing(shop.scratch(), ledgers.payloads(LARGE))
@@ -230,6 +247,7 @@ ALL: Sequence[Callable[[Workshop], Iterator[Result]]] = (
     process,
     large,
     huge,
+    forecasts,
     replay,
     writers,
     league,

@@ -192,7 +192,7 @@ class Decisions(Namespace):
         return self._engine.write(deciders.flag(stray), **options)
 
     def due(self, on: date | None = None, *, agent: OneOrMore = None, at: str | None = None) -> Due:
-        """The decisions and questions that wait for their outcome by a day, which defaults to today in UTC."""
+        """The open decisions and questions that are due by a day, which defaults to today in UTC."""
         day = on or self._engine.now().date()
 
         def query(snapshot: Snapshot) -> Due:

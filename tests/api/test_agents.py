@@ -59,6 +59,9 @@ def test_the_longest_brief_is_under_300_words(tmp_path):
     warnings = []
     with Ledger.init(tmp_path, preset="open", hooks=False) as book:
         book.submit([*made, *outcomes, decision(emitted_by=agent, will_verify_on="end of season")])
+        book.questions.forecast("Resolved?", 0.9, actor=agent)
+        book.questions.resolve("Resolved?", "no")
+        book.questions.forecast(endless, 0.9, by="in 1 day", actor=agent)
     with Ledger.open(tmp_path, notify=warnings.append) as book:
         brief = book.agents.brief(agent, on=date(2026, 6, 1))
         assert book.agents.brief(agent.upper()).verified == 0

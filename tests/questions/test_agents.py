@@ -10,7 +10,7 @@ from tests.support import decision, refusal
 
 
 def test_a_client_forecasts_updates_and_resolves_from_the_skill_alone(book):
-    calls = re.findall(r"\| `(\w+)` \| `(\{.*\})` \|", book.agents.skill())
+    calls = re.findall(r"\n    (\w+) (\{.*\})", book.agents.skill())
     with connected(book, "--tools", "forecasting", "--actor", "ann") as agent:
         assert len(listed(agent.tools.values())) < 6000
         replies, key = [], None
@@ -62,7 +62,9 @@ def test_the_brief_of_a_forecaster_has_its_correction_and_what_it_has_due(book, 
     book.submit(decision(emitted_by="coach"))
     assert book.agents.brief("coach").forecasts is None
     questions.forecast(keys[8], 0.5, actor="coach")
-    assert book.agents.brief("coach").text.endswith("resolved yet.\nQuestions due: 1.")
+    both = book.agents.brief("coach", on=day("2027-01-01")).text
+    assert both.startswith("Brief for coach, 2027-01-01\nRecord:")
+    assert both.endswith("resolved yet.\nQuestions due: 1.")
 
 
 def test_forecasters_are_renamed_merged_and_retired_like_any_agent(book, questions):

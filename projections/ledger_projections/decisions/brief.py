@@ -187,4 +187,5 @@ def _forecasts(facts: ForecasterBrief, *, in_full: bool) -> Iterator[str]:
     yield f"Forecasts: {facts.correction or 'no yes/no question is resolved yet'}."
     yield f"Questions due: {facts.total_due or 'none'}."
     for each in facts.due if in_full else ():
-        yield f'- {_clipped(each.question_id, _NAME_WORDS)} "{_clipped(each.question, _LESSON_WORDS)}", {each.due_on}'
+        key, words = _clipped(each.question_id, _NAME_WORDS), _clipped(each.question, _LESSON_WORDS)
+        yield f'- {key} "{words}", {each.due_on}'

@@ -13,7 +13,7 @@ _LISTED = 3
 
 @dataclass(frozen=True)
 class ForecasterBrief:
-    """`resolved` counts yes/no questions. `corrected` gives what each round probability has been worth on them,
+    """`resolved` counts yes/no questions. `corrected` gives what each round probability has been worth,
     and `correction` one figure in words. `due` are the longest overdue of `total_due`.
     """
 
