@@ -29,7 +29,7 @@ standard error.
 
 def reference():
     def section(name, command):
-        context = click.Context(command, info_name=name, terminal_width=100)
+        context = click.Context(command, info_name=name, terminal_width=100, **program.context_settings)
         return f"\n## {name}\n\n```text\n{command.get_help(context)}\n```\n"
 
     listed = {"ledger": program, **{f"ledger {name}": command for name, command in commands().items()}}

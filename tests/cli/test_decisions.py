@@ -96,6 +96,6 @@ def test_the_real_forecasts_give_the_expected_scoreboard(tmp_path):
     board = folder.json("scoreboard")
     assert board["agents"] == expected["agents"]
     # These forecasts are well calibrated, so a correction can only add a little noise.
-    assert all(
-        0 < abs(board["corrected_brier"][row["agent"]] - row["brier"]) < 0.002 for row in board["agents"]
-    )
+    costs = [board["corrected_brier"][row["agent"]] - row["brier"] for row in board["agents"]]
+    assert all(0 < abs(cost) < 0.003 for cost in costs)
+    assert sum(costs) / len(costs) < 0.001

@@ -41,7 +41,7 @@ def broken_links(site):
 
 def test_every_subject_has_its_pages_and_no_link_leaves_the_folder_or_is_dead(toured_site):
     kinds = {page.stem.partition("-")[0] for page in toured_site.glob("*-*.html")}
-    assert kinds == {"agent", "leader", "batch", "study", "analysis"}
+    assert kinds == {"agent", "leader", "batch", "study", "analysis", "forecasts"}
     assert broken_links(toured_site) == []
 
 
