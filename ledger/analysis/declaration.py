@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from importlib import import_module
+from typing import Any
 
 from ledger.commands.analyses import RunRequest
 from ledger.readers.analyses import Given
@@ -30,7 +31,7 @@ class Declaration:
 
     steps: Mapping[str, Callable[[Brief], Contribution]] = field(default_factory=lambda: SHARED_STEPS)
     gates: tuple[Gate, ...] = ()
-    read_ledger: Callable[[State, Voice], LedgerData] = lambda state, say: LedgerData()
+    read_ledger: Callable[[State, Voice, Mapping[str, Any]], LedgerData] = lambda *_: LedgerData()
     read_inputs: Callable[[Mapping[str, Given], RunRequest], dict[str, Input]] = lambda given, request: {}
     options: tuple[str, ...] = ()
 

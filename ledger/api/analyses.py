@@ -46,6 +46,8 @@ class Analyses(Namespace):
         date_order: DateOrder | None = None,
         role: str | None = None,
         columns: File | Mapping[str, Any] | None = None,
+        dimension: str | None = None,
+        league: str | None = None,
         **options: Unpack[WriteOptions],
     ) -> AnalysisReceipt:
         """Answer a query with a report, in one commit.
@@ -67,6 +69,8 @@ class Analyses(Namespace):
             "worksheet": worksheet,
             "date_order": date_order,
             "role": role,
+            "dimension": dimension,
+            "league": league,
             "columns": None if columns is None else read_map(columns),
         }
         wanted = validate(RunRequest, {**fields, "verify_on": verify_on, "confidence": confidence})
@@ -94,7 +98,7 @@ class Analyses(Namespace):
                 read | read_tables(chosen.inputs.values(), snapshot),
                 missing,
                 known,
-                chosen.declaration.read_ledger(snapshot.state, say),
+                chosen.declaration.read_ledger(snapshot.state, say, wanted.options),
                 wanted.options,
             )
 

@@ -47,6 +47,8 @@ _TRUST = {None: "", True: "trusted", False: "NOT TRUSTED"}
 @click.option("--role", metavar="ROLE", help="meta: keep to one role (default: any that the query names).")
 @click.option("--columns", type=FILE, help="meta: maps hero, games, wins and so on to your tables' headers.")
 @click.option("--tournament", type=FILE, help="fairness: how the tournament is run.")
+@click.option("--dimension", metavar="NAME", help="fairness: keep to one, or all (default: by the query).")
+@click.option("--league", metavar="NAME", help="fairness: whose games to read.")
 @click.option("--evidence", type=FILE, help="Sources that you found, with their tiers and dates.")
 @click.option(
     "--input", "others", multiple=True, metavar="NAME=FILE", help="For your own analysis. Repeatable."

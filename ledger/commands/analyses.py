@@ -22,7 +22,7 @@ from ledger_projections.analyses import knowledge, report
 
 _Typed = Annotated[Text, AfterValidator(lambda text: unicodedata.normalize("NFC", text))]
 _Line = Annotated[_Typed, Field(max_length=1000)]
-_LATER_OPTIONS = ("role", "columns")
+_LATER_OPTIONS = ("role", "columns", "dimension", "league")
 _OPTIONS = ("patch", "before_patch", *_LATER_OPTIONS)
 
 
@@ -41,6 +41,8 @@ class RunRequest(Model):
     date_order: Literal["dmy", "mdy", "ymd"] | None = None
     role: _Line | None = None
     columns: dict[str, str | list[str]] | None = None
+    dimension: _Line | None = None
+    league: _Line | None = None
 
     @property
     def options(self) -> dict[str, Any]:

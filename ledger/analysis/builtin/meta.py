@@ -15,7 +15,7 @@ DECLARATION = Declaration(
         "advice": advice.advice,
     },
     gates=gates.GATES,
-    read_ledger=lambda state, say: LedgerData(in_force(state).meta),
+    read_ledger=lambda state, say, options: LedgerData(in_force(state).meta),
     read_inputs=analyses_meta.read_inputs,
     options=("patch", "before_patch", "role", "columns"),
 )

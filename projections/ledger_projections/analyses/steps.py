@@ -18,7 +18,8 @@ def requirements(
     brief: Brief, subject: str | None = None, timeframe: str | None = None, assumptions: Sequence[str] = ()
 ) -> Contribution:
     say = brief.say
-    scope = say.listed(map(brief.input_name, brief.inputs)) or say("none", "không có")
+    read = [*map(brief.input_name, brief.inputs), *(item.source for item in brief.from_ledger.sources)]
+    scope = say.listed(read) or say("none", "không có")
     questions = [
         say(f"Can you supply {name}?", f"Bạn có thể cung cấp {name} không?")
         for name in map(brief.input_name, brief.missing)

@@ -11,37 +11,15 @@ from ledger_events.base import Model
 from ledger_projections.analyses import steps
 from ledger_projections.analyses.brief import Brief
 from ledger_projections.analyses.draft import Contribution
-from ledger_projections.analyses.fairness.core import signal_name
-from ledger_projections.analyses.fairness.scorecard import Scorecard
+from ledger_projections.analyses.fairness import dimensions, readings
+from ledger_projections.analyses.fairness.criteria import RUBRIC
+from ledger_projections.analyses.fairness.scorecard import Point, Scorecard
 from ledger_projections.analyses.fairness.signals import MATCHES, Signal
-from ledger_projections.analyses.report import UNAVAILABLE
+from ledger_projections.analyses.fairness.wording import CONCERN, NO_CONCERN
 from ledger_projections.arithmetic import plain_sum
 
-_FIRST_FIXES, _MATCHES_SHOWN = 3, 5
-_WHERE_TO_LOOK = {
-    "side": (
-        "Check how the first side is chosen: the host or the favourite may simply be written first. If "
-        "not, alternate.",
-        "Hãy xem bên ghi trước được chọn ra sao: có thể chỉ là chủ phòng hay đội mạnh hơn. Nếu không, hãy "
-        "đổi bên.",
-    ),
-    "faction": (
-        "See who picks it and on which maps; if the gap remains, let sides take turns with it.",
-        "Hãy xem ai chọn phe này và ở bản đồ nào; nếu vẫn chênh lệch, hãy cho hai bên luân phiên.",
-    ),
-    "upsets": (
-        "Check first whether the ratings are out of date or too sure, and only then the games.",
-        "Trước hết hãy xem điểm xếp hạng có lỗi thời hay quá tự tin không, rồi mới xem các trận.",
-    ),
-    "ruled": (
-        "Find out why so many games end without a clear result.",
-        "Hãy tìm hiểu vì sao nhiều trận kết thúc không rõ kết quả.",
-    ),
-    "participant_rulings": (
-        "Have someone who did not play confirm these rulings.",
-        "Hãy nhờ người không thi đấu xác nhận lại các phán quyết này.",
-    ),
-}
+_FIRST_FIXES = 3
+_WITHOUT_SEEDS = ("round_robin", "ladder")
 
 
 class _Findings(Model):
@@ -49,21 +27,45 @@ class _Findings(Model):
 
     scorecard: Scorecard = Field(default_factory=Scorecard)
     signals: tuple[Signal, ...] = ()
+    dimensions: tuple[str, ...] = ()
 
 
 def advice(brief: Brief) -> Contribution:
     found, rules = _Findings.model_validate(brief.figures()), brief.from_ledger.parameters
-    card, raised = found.scorecard, [signal for signal in found.signals if signal.status == "look"]
-    verdict = _verdict(card, raised, rules)
+    card = found.scorecard.only(found.dimensions)
+    signals = dimensions.bearing_on(found.dimensions, found.signals)
+    fixes = _fixes(card, signals)[:_FIRST_FIXES]
+
+    def of_games(text: str) -> Claim:
+        return Claim(text=text, sources=brief.cite(MATCHES))
+
     return steps.advice(
         brief,
-        verdict,
-        chain=[*_score_in_words(brief, card), *_signals_in_words(brief, found.signals)],
-        recommendations=list(_recommendations(brief, card, raised)),
-        risks=[*(_signal_risk(brief, signal) for signal in raised), *_integrity_risks(brief, card)],
-        scenarios=[] if verdict == steps.INSUFFICIENT_DATA else list(_scenarios(brief, card)),
-        limitations=list(_limits(brief, card)),
+        _verdict(card, signals, rules),
+        chain=[
+            *(list(map(of_games, readings.findings(signals, brief.say))) or _no_findings(brief, found)),
+            *_contradictions(brief, card, signals),
+            *_score_in_words(brief, card),
+        ],
+        recommendations=list(_recommendations(brief, card, signals, fixes)),
+        risks=[
+            *((of_games(risk), remedy) for risk, remedy in readings.risks(signals, brief.say)),
+            *_integrity_risks(brief, card, [point for _, point in fixes]),
+        ],
+        scenarios=[
+            *_deciding_games(brief, card, signals),
+            *(_scenarios(brief, card, fixes) if _is_scored(card, rules) else ()),
+        ],
+        limitations=list(_limits(brief, card, found.dimensions)),
     )
+
+
+def _is_scored(card: Scorecard, rules: FairnessParameters) -> bool:
+    return card.overall is not None and card.stated_share >= rules.min_stated_share
+
+
+def _stated(card: Scorecard, field: str) -> Any:
+    return next((p.stated for each in card.dimensions for p in each.points if p.field == field), None)
 
 
 def _weak(card: Scorecard, rules: FairnessParameters) -> list[str]:
@@ -74,9 +76,14 @@ def _weak(card: Scorecard, rules: FairnessParameters) -> list[str]:
     ]
 
 
-def _verdict(card: Scorecard, raised: Sequence[Signal], rules: FairnessParameters) -> str:
-    if card.overall is None or card.stated_share < rules.min_stated_share:
-        return steps.INSUFFICIENT_DATA
+def _verdict(card: Scorecard, signals: Sequence[Signal], rules: FairnessParameters) -> str:
+    raised = any(signal.is_concern for signal in signals)
+    if card.overall is None or not _is_scored(card, rules):
+        if raised:
+            return CONCERN
+        # That nobody had to rule says too little to clear a league.
+        is_tested = any(each.is_judged and (each.count or each.kind != "ruled") for each in signals)
+        return NO_CONCERN if is_tested else steps.INSUFFICIENT_DATA
     if card.overall < rules.unfair_score:
         return "Unfair"
     complete = all(each.score is not None for each in card.dimensions)
@@ -91,22 +98,23 @@ def _score_in_words(brief: Brief, card: Scorecard) -> Iterator[Claim]:
     share, least = say.percent(card.stated_share), say.percent(rules.min_stated_share)
     if "tournament" not in brief.inputs:
         yield brief.claim(
-            "Nothing says how the tournament is run, and its games alone cannot settle whether it is fair.",
-            "Chưa có mô tả cách giải vận hành, và riêng các trận đấu thì chưa đủ để kết luận về công bằng.",
+            "Nothing says how it is run, and results alone cannot show that it is fair.",
+            "Chưa có mô tả cách giải vận hành, và riêng kết quả thì chưa chứng minh được là công bằng.",
         )
         return
     if card.overall is None or card.stated_share < rules.min_stated_share:
         yield brief.claim(
-            f"Only {share} of the rubric is stated, and a verdict needs {least}.",
-            f"Mới có {share} số tiêu chí được nêu, trong khi cần {least} để kết luận.",
+            f"Only {share} of the rubric is stated, and a score needs {least}.",
+            f"Mới có {share} số tiêu chí được nêu, trong khi cần {least} để chấm điểm.",
             "tournament",
         )
         return
     overall = say.number(card.overall, 1)
     yield brief.claim(
-        f"It scores {overall} of 100 where {rules.fair_score:g} is fair, with {share} of the rubric stated.",
-        f"Giải đạt {overall} trên 100 điểm (mức công bằng là {rules.fair_score:g}), với {share} số tiêu chí "
-        "được nêu.",
+        f"By its own description it scores {overall} of 100, where {rules.fair_score:g} is fair, with "
+        f"{share} of the rubric stated.",
+        f"Theo tự mô tả, giải đạt {overall} trên 100 điểm (mức công bằng là {rules.fair_score:g}), với "
+        f"{share} số tiêu chí được nêu.",
         "tournament",
     )
     if card.if_unstated(0) < rules.unfair_score <= card.overall:
@@ -121,75 +129,121 @@ def _score_in_words(brief: Brief, card: Scorecard) -> Iterator[Claim]:
         yield brief.claim(f"Nothing is stated on {blank}.", f"Chưa có thông tin về {blank}.", "tournament")
 
 
-def _signals_in_words(brief: Brief, signals: Sequence[Signal]) -> Iterator[Claim]:
-    say = brief.say
-    openings = {
-        "look": say("The games give reason to look at", "Các trận cho thấy nên xem xét"),
-        "clear": say("The games raise no concern about", "Các trận không cho thấy điều đáng ngại về"),
-    }
-    for status, opening in openings.items():
-        found = (
-            f"{signal_name(each, say)} ({each.count}/{each.games})"
-            for each in signals
-            if each.status == status and (status == "look" or each.kind != "faction")
-        )
-        if names := say.listed(found):
-            yield Claim(text=f"{opening} {names}.", sources=brief.cite(MATCHES))
-
-
-def _recommendations(brief: Brief, card: Scorecard, raised: Sequence[Signal]) -> Iterator[Claim]:
-    say = brief.say
-    if names := say.listed(signal_name(signal, say) for signal in raised):
+def _no_findings(brief: Brief, found: _Findings) -> Iterator[Claim]:
+    signals = dimensions.bearing_on(found.dimensions, found.signals)
+    if any(signal.is_judged for signal in signals):
+        yield brief.claim("No result was set by a ruling.", "Không kết quả nào do phán quyết.", MATCHES)
+    elif signals:
+        least = brief.from_ledger.parameters.min_games
         yield brief.claim(
-            f"Have someone uninvolved look into {names}.", f"Hãy nhờ người độc lập xem xét {names}.", MATCHES
+            f"The games show nothing yet: a signal takes {least} of them.",
+            f"Các trận chưa cho thấy gì: mỗi tín hiệu cần {least} trận.",
+            MATCHES,
         )
-    for gain, point in card.shortfalls():
+
+
+def _contradictions(brief: Brief, card: Scorecard, signals: Sequence[Signal]) -> Iterator[Claim]:
+    """Where the games do not bear out the tournament's file."""
+    concerns = {signal.kind for signal in signals if signal.is_concern}
+    is_lopsided = any(signal.sharing and signal.sharing.uneven for signal in signals)
+    if is_lopsided and _stated(card, "format.side_choice") == "alternating":
+        yield brief.claim(
+            "The file says that sides alternate, but the games do not bear that out.",
+            "Tệp của giải nói hai bên luân phiên, nhưng các trận không cho thấy như vậy.",
+            "tournament",
+            MATCHES,
+        )
+    if "participant_rulings" in concerns and _stated(card, "officiating.independent"):
+        yield brief.claim(
+            "The file says that officials do not compete, but players have ruled on their own games.",
+            "Tệp của giải nói trọng tài không thi đấu, nhưng người chơi đã tự phân xử trận của mình.",
+            "tournament",
+            MATCHES,
+        )
+
+
+def _fixes(card: Scorecard, signals: Sequence[Signal]) -> list[tuple[float, Point]]:
+    """The shortfalls whose remedies would change something in this tournament."""
+    needless = set()
+    if _stated(card, "format.type") in _WITHOUT_SEEDS:
+        needless |= {"seeding.method", "seeding.published"}
+    # The games say more about sides than the file does: a raised signal brings its own advice.
+    if any(s.kind in readings.SIDES and s.is_judged and not readings.may_hide_an_edge(s) for s in signals):
+        needless.add("format.side_choice")
+    return [(gain, point) for gain, point in card.shortfalls() if point.field not in needless]
+
+
+def _recommendations(
+    brief: Brief, card: Scorecard, signals: Sequence[Signal], fixes: Sequence[tuple[float, Point]]
+) -> Iterator[Claim]:
+    say = brief.say
+    raised = [signal for signal in signals if signal.status == "look"]
+    for text in dict.fromkeys(readings.what_to_do(signal, say) for signal in raised):
+        yield Claim(text=text, sources=brief.cite(MATCHES))
+    if any(signal.status == "left out" for signal in signals):
+        yield brief.claim(
+            "If a side, a first move or a home ground could matter, list first whoever had it.",
+            "Nếu bên, lượt đi đầu hay sân nhà có thể ảnh hưởng, hãy ghi lại ai có nó và ghi bên đó trước.",
+            MATCHES,
+        )
+    for gain, point in fixes:
         text = f"{point.reason}. {point.remedy} (+{say.number(gain, 1)} {say('points', 'điểm')})."
         yield Claim(text=text, sources=brief.cite("tournament"))
     if "tournament" not in brief.inputs:
+        names = say.listed(each.label for each in card.dimensions)
         yield brief.claim(
-            "Give its format, seeding, rules, officiating, disputes, prizes and access with --tournament.",
-            "Hãy mô tả thể thức, hạt giống, luật, trọng tài, tranh chấp, giải thưởng và điều kiện tham dự "
-            "bằng --tournament.",
+            f"For a score on {names}, describe how it is run with --tournament.",
+            f"Để chấm điểm {names}, hãy mô tả cách giải vận hành bằng --tournament.",
         )
-    elif count := len(card.unstated()):
+    elif fields := say.listed(card.unstated(), _FIRST_FIXES):
         yield brief.claim(
-            f"Fill in what the scorecard shows as {UNAVAILABLE} ({count}); any of it can move the score.",
-            f"Hãy bổ sung các tiêu chí mà bảng điểm ghi là {UNAVAILABLE} ({count}); điểm có thể thay đổi.",
+            f"State {fields} in the file; the score may move.",
+            f"Hãy bổ sung {fields} vào tệp; điểm có thể thay đổi.",
         )
+    elif not (raised or fixes):
+        yield brief.claim("Nothing here calls for a change.", "Chưa có gì cần thay đổi.")
 
 
-def _signal_risk(brief: Brief, signal: Signal) -> tuple[Claim, str]:
-    say = brief.say
-    counted = f"{signal_name(signal, say)}: {signal.count}/{signal.games}"
-    if signal.matches:
-        detail = say.listed(signal.matches, _MATCHES_SHOWN)
-    else:
-        rate, benchmark = say.percent(signal.rate), say.percent(signal.benchmark)
-        detail = say(f"{rate} against a benchmark of {benchmark}", f"{rate} so với mốc {benchmark}")
-    if signal.predicted is not None:
-        predicted = say.percent(signal.predicted)
-        detail += say(
-            f"; the players' ratings predicted {predicted}", f"; điểm của người chơi dự đoán {predicted}"
-        )
-        if signal.ci.lower <= signal.predicted <= signal.ci.upper:
-            detail += say(", so their skill may explain it", ", nên có thể là do trình độ")
-    claim = brief.claim(f"Look at {counted} ({detail}).", f"Nên xem {counted} ({detail}).", MATCHES)
-    return claim, say(*_WHERE_TO_LOOK[signal.kind])
-
-
-def _integrity_risks(brief: Brief, card: Scorecard) -> Iterator[tuple[Claim, str]]:
+def _integrity_risks(brief: Brief, card: Scorecard, advised: Sequence[Point]) -> Iterator[tuple[Claim, str]]:
     for point in (point for each in card.dimensions if each.name == "integrity" for point in each.points):
-        if point.remedy:
+        if point.remedy and point not in advised:
             yield Claim(text=f"{point.reason}.", sources=brief.cite("tournament")), f"{point.remedy}."
+    if "tournament" in brief.inputs:
+        risk = brief.claim(
+            "What the file promises may not be what entrants meet.",
+            "Điều tệp cam kết có thể khác với điều các đội gặp phải.",
+        )
+        yield risk, brief.say("Ask a few of them.", "Hãy hỏi một vài đội.")
 
 
-def _scenarios(brief: Brief, card: Scorecard) -> Iterator[tuple[Claim, dict[str, Any]]]:
+def _deciding_games(
+    brief: Brief, card: Scorecard, signals: Sequence[Signal]
+) -> Iterator[tuple[Claim, dict[str, Any]]]:
+    """What the edge of a side is worth between equals."""
+    say = brief.say
+    for signal in [each for each in signals if each.kind in readings.SIDES and each.status == "look"][:1]:
+        single = max(signal.estimate, 1 - signal.estimate)
+        # It wins both games on the better side, or one of them and the third game.
+        series = single * single + 2 * single * (1 - single) * (1 - single)
+        claim = brief.claim(
+            f"Between equals, whoever has the better side wins about {say.percent(single)} of single games, "
+            f"and {say.percent(series)} of best-of-three series in which it has that side twice.",
+            f"Giữa hai đội ngang sức, đội được bên có lợi thắng khoảng {say.percent(single)} số trận đơn, và "
+            f"{say.percent(series)} số loạt ba ván mà đội đó được bên có lợi hai lần.",
+            MATCHES,
+        )
+        figures = {"single_game": round(single, 4), "best_of_three": round(series, 4)}
+        yield claim, {"name": "side", "score": card.overall, **figures}
+
+
+def _scenarios(
+    brief: Brief, card: Scorecard, fixes: Sequence[tuple[float, Point]]
+) -> Iterator[tuple[Claim, dict[str, Any]]]:
     cases = []
-    if gains := [gain for gain, _ in card.shortfalls()[:_FIRST_FIXES]]:
+    if gains := [gain for gain, _ in fixes]:
         first = "change" if len(gains) == 1 else f"{len(gains)} changes"
         words = (
-            f"With the {first} above that would add most",
+            f"With the {first} above that would add points",
             f"Nếu làm {len(gains)} việc được nhiều điểm nhất",
         )
         cases.append(("remedied", (card.overall or 0) + plain_sum(gains), words))
@@ -216,7 +270,12 @@ def _scenarios(brief: Brief, card: Scorecard) -> Iterator[tuple[Claim, dict[str,
         yield claim, {"name": name, "score": round(total, 1)}
 
 
-def _limits(brief: Brief, card: Scorecard) -> Iterator[str]:
+def _limits(brief: Brief, card: Scorecard, asked: Sequence[str]) -> Iterator[str]:
+    if names := brief.say.listed(brief.say(name, RUBRIC[name][0]) for name in asked):
+        yield brief.say(
+            f"This report and its verdict keep to {names}; --dimension all gives the rest.",
+            f"Báo cáo và kết luận này chỉ xét {names}; dùng --dimension all để xem toàn bộ.",
+        )
     if "tournament" in brief.inputs:
         if count := len(card.unstated()):
             yield brief.say(

@@ -54,7 +54,10 @@ _FORMAT = (
             True: (1, "A series evens out luck", "Đấu nhiều ván giúp giảm may rủi"),
             False: (0.4, "One or two games leave much to luck", "Một hai ván thì may rủi còn lớn"),
         },
-        ("Play the deciding matches as best of three", "Đấu ba ván thắng hai ở các trận quyết định"),
+        (
+            "If there is time, play deciding matches as best of three",
+            "Nếu đủ thời gian, đấu ba ván thắng hai ở các trận quyết định",
+        ),
         lambda games, _: games >= 3,
     ),
     Criterion(
@@ -109,7 +112,7 @@ _INTEGRITY = (
         "officiating.anti_cheat",
         ("There are checks against cheating", "Có biện pháp chống gian lận"),
         ("Nothing checks for cheating", "Không có biện pháp chống gian lận"),
-        ("Check clients or replays for cheating", "Kiểm tra máy hoặc bản ghi để chống gian lận"),
+        ("Make spot checks for cheating", "Kiểm tra đột xuất để chống gian lận"),
     ),
     _fact(
         "officiating.betting_ban",
@@ -228,13 +231,16 @@ _ACCESSIBILITY = (
         "access.accommodations",
         ("Disabled players can get adjustments", "Người khuyết tật được hỗ trợ"),
         ("Disabled players get no adjustments", "Người khuyết tật không được hỗ trợ"),
-        ("Allow adapted controls and extra breaks", "Cho phép thiết bị hỗ trợ và nghỉ thêm"),
+        ("Allow adapted equipment and extra breaks", "Cho phép thiết bị hỗ trợ và nghỉ thêm"),
     ),
     _fact(
         "access.remote_play",
         ("One can play from home", "Có thể thi đấu từ xa"),
         ("Players must travel", "Người chơi phải đến tận nơi"),
-        ("Hold the early rounds online", "Tổ chức các vòng đầu trực tuyến"),
+        (
+            "Help with travel, or play early rounds online if the game allows",
+            "Hỗ trợ đi lại, hoặc đấu các vòng đầu trực tuyến nếu có thể",
+        ),
     ),
     _fact(
         "access.fair_schedule",

@@ -4,7 +4,13 @@ from collections.abc import Callable
 
 from ledger_projections.analyses.draft import Draft
 from ledger_projections.analyses.fairness.criteria import RUBRIC
+from ledger_projections.analyses.fairness.dimensions import has_signals
 from ledger_projections.analyses.gates import Failure, Gate
+
+
+def _asked_for(draft: Draft) -> list[str]:
+    asked = draft.figures.get("dimensions")
+    return [str(name) for name in asked] if isinstance(asked, list) else []
 
 
 def _scored(*wanted: str) -> Callable[[Draft], Failure | None]:
@@ -16,7 +22,8 @@ def _scored(*wanted: str) -> Callable[[Draft], Failure | None]:
                 ]
             case _:
                 scored = []
-        names = draft.say.listed(draft.say(name, RUBRIC[name][0]) for name in wanted if name not in scored)
+        lacking = (name for name in wanted if name in (_asked_for(draft) or wanted) and name not in scored)
+        names = draft.say.listed(draft.say(name, RUBRIC[name][0]) for name in lacking)
         return (
             Failure(draft.say(f"nothing is stated on {names}", f"chưa có thông tin về {names}"))
             if names
@@ -27,7 +34,10 @@ def _scored(*wanted: str) -> Callable[[Draft], Failure | None]:
 
 
 def _risks_have_signals(draft: Draft) -> Failure | None:
-    if not any(row.get("games") and row.get("status") != "too few games" for row in draft.rows("signals")):
+    is_judged = any(
+        row.get("games") and row.get("status") in ("look", "clear") for row in draft.rows("signals")
+    )
+    if has_signals(_asked_for(draft)) and not is_judged:
         return Failure(
             draft.say("the ledger has too few games for any signal", "sổ cái có quá ít trận để tính tín hiệu")
         )

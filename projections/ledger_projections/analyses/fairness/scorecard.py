@@ -1,5 +1,6 @@
 """Scores a tournament by the rubric. What is unstated has no score, and does not count as zero."""
 
+from collections.abc import Sequence
 from statistics import fmean
 
 from pydantic import JsonValue
@@ -41,6 +42,10 @@ class Scorecard(Model):
     overall: float | None = None
     stated_share: float = 0
     dimensions: tuple[Dimension, ...] = ()
+
+    def only(self, names: Sequence[str]) -> "Scorecard":
+        """As if the rubric had these dimensions alone. With none named, it is whole."""
+        return _card([each for each in self.dimensions if each.name in names]) if names else self
 
     def unstated(self) -> list[str]:
         return [point.field for each in self.dimensions for point in each.points if point.points is None]
@@ -84,8 +89,13 @@ def score(tournament: Tournament, rules: FairnessParameters, say: Voice) -> Scor
         dimensions.append(
             Dimension(name=name, label=say(name, vietnamese), weight=weight, score=mean, points=points)
         )
+    return _card(dimensions)
+
+
+def _card(dimensions: Sequence[Dimension]) -> Scorecard:
     scored = [(each.score, each.weight) for each in dimensions if each.score is not None]
     scores, weights = [score for score, _ in scored], [weight for _, weight in scored]
     overall = round(weighted_mean(scores, weights), 1) if scored else None
-    share = sum(len(each.stated) for each in dimensions) / sum(len(each.points) for each in dimensions)
+    criteria = sum(len(each.points) for each in dimensions)
+    share = sum(len(each.stated) for each in dimensions) / criteria if criteria else 0
     return Scorecard(overall=overall, stated_share=round(share, 4), dimensions=tuple(dimensions))
