@@ -82,8 +82,9 @@ def test_fairness_on_the_real_league(book, here):
     named = "analysis_id timestamp language requirements evidence_bundle scorecard disclosure"
     assert all(report[key] for key in [*named.split(), "recommendations", "evidence_chain"])
     assert [gate["passed"] for gate in report["quality_gates"]] == [True] * 10
-    assert "Hadean" in [signal["name"] for signal in report["signals"] if signal["status"] == "look"]
-    assert report["verdict"] == "Fair with conditions"
+    assert "Hadean won 63% of 155 decided games" in report["evidence_chain"][1]["claim"]
+    assert "their strength may explain it" in report["evidence_chain"][1]["claim"]
+    assert report["verdict"] == "Fair"
     view = here.view(f"analyses/{report['analysis_id']}.md")
     assert "| wins of I.S.D.F against other factions | 100/235 | 42.6% |" in view
     assert "| rulings by a player of that game | 0/0 | n/a | n/a | n/a | none to judge |" in view

@@ -180,6 +180,13 @@ def _recommendations(
     raised = [signal for signal in signals if signal.status == "look"]
     for text in dict.fromkeys(readings.what_to_do(signal, say) for signal in raised):
         yield Claim(text=text, sources=brief.cite(MATCHES))
+    doubtful = (s for s in signals if s.kind == "faction" and s.status == "clear" and s.is_uneven)
+    if names := say.listed(str(signal.name) for signal in doubtful):
+        yield brief.claim(
+            f"Before you rebalance {names}, have players swap factions, to see if the wins follow.",
+            f"Trước khi cân bằng lại {names}, hãy cho người chơi đổi phe để tách phe khỏi trình độ.",
+            MATCHES,
+        )
     if any(signal.status == "left out" for signal in signals):
         yield brief.claim(
             "If a side, a first move or a home ground could matter, list first whoever had it.",
@@ -286,8 +293,9 @@ def _limits(brief: Brief, card: Scorecard, asked: Sequence[str]) -> Iterator[str
             "The scorecard takes the tournament's file at its word; nobody has checked that it is run so.",
             "Bảng điểm dựa vào những gì tệp của giải tự nêu; chưa ai kiểm chứng giải có vận hành đúng vậy.",
         )
-    yield brief.say(
-        "A signal is a reason to look, never an accusation, and its absence is no proof of fair play.",
-        "Tín hiệu chỉ là lý do để xem xét, không phải lời buộc tội; không có tín hiệu cũng chưa chứng minh "
-        "là trong sạch.",
-    )
+    if dimensions.has_signals(asked):
+        yield brief.say(
+            "A signal is a reason to look, never an accusation, and its absence is no proof of fair play.",
+            "Tín hiệu chỉ là lý do để xem xét, không phải lời buộc tội; không có tín hiệu cũng chưa chứng "
+            "minh là trong sạch.",
+        )

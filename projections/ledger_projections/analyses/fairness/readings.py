@@ -140,6 +140,10 @@ def _upsets(signal: Signal, say: Voice) -> str:
         return won + say(", clearly less than a coin would.", ", kém rõ so với tung đồng xu.")
     if signal.ci.upper < EVEN:
         return won + say(", so results follow strength.", ", tức là kết quả phản ánh thực lực.")
+    if signal.ci.lower > EVEN:
+        return won + say(
+            ", but the outsider more often had the better side.", ", nhưng bên yếu hơn hay được bên có lợi."
+        )
     return won + say(", which a coin could do as well.", ", không khác rõ so với tung đồng xu.")
 
 

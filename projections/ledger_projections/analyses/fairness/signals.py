@@ -116,12 +116,12 @@ def signals_of(games: Sequence[Game], rules: FairnessParameters) -> Iterator[Sig
     for (_, sheet), listed in left_out.items():
         signal = _advantage("winner_first", sheet or None, [(game, 0) for game in listed], level, rules)
         yield signal.model_copy(update={"status": "left out", "predicted": None})
-    if at_home:
-        yield _with_sharing(_advantage("home", None, at_home, level, rules), at_home)
-    yield _with_sharing(_advantage("side", None, first, level, rules), first)
+    home = _with_sharing(_advantage("home", None, at_home, level, rules), at_home)
+    side = _with_sharing(_advantage("side", None, first, level, rules), first)
+    yield from (home, side) if at_home else (side,)
     for faction, taken in sorted(factions.items()):
         yield _advantage("faction", faction, taken, round(1 - doubt / max(1, tested_factions), 8), rules)
-    yield _upsets(favourites, level, rules)
+    yield _upsets(favourites, home, side, level, rules)
     yield _excess("ruled", sum(game.ruled for game in games), len(games), rules.max_ruled_share, rules, level)
 
 
@@ -217,14 +217,25 @@ def _excess(
     )
 
 
-def _upsets(games: Sequence[Game], confidence: float, rules: FairnessParameters) -> Signal:
+def _outsiders_chance(game: Game, home: Signal, side: Signal) -> float:
+    """What the side alone would give to whoever has the lower rating."""
+    edge, counted = (side, 0) if game.home is None else (home, game.home)
+    chance = edge.count / edge.games if edge.status == "look" else EVEN
+    return chance if counted == (game.expected > EVEN) else 1 - chance
+
+
+def _upsets(
+    games: Sequence[Game], home: Signal, side: Signal, confidence: float, rules: FairnessParameters
+) -> Signal:
     """Ratings carry luck, so even in a clean league their favourites lose more often than they expect.
 
-    That can bring the upsets up to half of the games, but no further.
+    That can bring the upsets up to half of the games. They go further only if the last loser tends to
+    get the better side, as when two players take turns.
     """
     upsets = sum((game.expected > EVEN) != (game.score == 1) for game in games)
     predicted = fmean(min(game.expected, 1 - game.expected) for game in games) if games else None
-    signal = _excess("upsets", upsets, len(games), EVEN, rules, confidence)
+    by_side = fmean(_outsiders_chance(game, home, side) for game in games) if games else EVEN
+    signal = _excess("upsets", upsets, len(games), max(EVEN, by_side), rules, confidence)
     return signal.model_copy(update={"predicted": predicted})
 
 
