@@ -1,6 +1,7 @@
 """What `fairness` says of a league's games, and what it advises."""
 
 import datetime
+from random import Random
 
 import pytest
 
@@ -30,6 +31,11 @@ def taking_turns(first_wins, count=200):
     return [(*(("Ann", "Bob"), ("Bob", "Ann"))[n % 2], first_wins(n)) for n in range(count)]
 
 
+def first_side_wins_70_percent():
+    wins = set(Random(1).sample(range(600), 420))
+    return taking_turns(wins.__contains__, 600)
+
+
 def chain(reply):
     return " ".join(link["claim"] for link in reply.evidence_chain)
 
@@ -40,7 +46,7 @@ def signal(reply, kind):
 
 @pytest.mark.parametrize("language", ["en", "vi"])
 def test_an_edge_that_everyone_gets_in_turn_is_no_concern(book, tmp_path, language):
-    load(book, tmp_path, taking_turns(lambda n: n % 20 < 14))
+    load(book, tmp_path, first_side_wins_70_percent())
     reply = book.analyses.run("?", analysis="fairness", language=language)
     assert (reply.verdict, signal(reply, "side")["status"]) == ("No concern in the games", "look")
     assert "70%" in reply.evidence_chain[0]["claim"]
@@ -49,7 +55,7 @@ def test_an_edge_that_everyone_gets_in_turn_is_no_concern(book, tmp_path, langua
 
 def test_an_edge_that_some_get_more_often_names_them_and_contradicts_the_file(book, tmp_path):
     hosted = [("Cy", ("Ann", "Bob")[n % 2], n % 3 > 0) for n in range(20)]
-    load(book, tmp_path, [*taking_turns(lambda n: n % 20 < 14), *hosted])
+    load(book, tmp_path, [*first_side_wins_70_percent(), *hosted])
     assert book.analyses.run("Fair?").verdict == "Concern in the games"
     reply = book.analyses.run("Fair?", {"tournament": tournament()})
     assert reply.verdict == "Fair with conditions"
