@@ -16,7 +16,7 @@ WRITERS = 8
 
 def _writer(site, journal, stop, seed, number):
     chance = random.Random(f"{seed} {number}")
-    with Ledger.open(site.path) as book:
+    with Ledger.open(site.path, notify=lambda _: None) as book:
         for count in itertools.count():
             journal.write(book, f"writer-{number}-{count}", actor=f"writer-{number}")
             time.sleep(chance.uniform(0, 4) if chance.random() < 0.8 else 0)
@@ -55,9 +55,12 @@ class Operator:
     def stash(self):
         notes = self._site.path / "notes.txt"
         notes.write_text("unfinished\n")
+        self._site.git("stash", "clear")
         self._insist("stash")
+        # A stash that is refused at its last step has taken the edit already, and the next try adds another.
+        first = self._site.git("stash", "list", "--format=%H").split()[-1]
         # `git stash pop` would also bring back whatever a writer had half staged.
-        self._insist("restore", "--source=stash", "notes.txt")
+        self._insist("restore", f"--source={first}", "notes.txt")
         assert notes.read_text() == "unfinished\n"
         self._insist("restore", "notes.txt")
         self.counts["stashes"] += 1
