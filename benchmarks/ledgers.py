@@ -1,7 +1,7 @@
 """Generated ledgers with a commit per event."""
 
 import subprocess
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 from typing import Any
@@ -109,11 +109,11 @@ def empty(path: Path, *, bare: bool) -> Ledger:
     return Ledger.init(path, preset="open", bare=bare, hooks=False)
 
 
-def imported(path: Path, events: int, *, bare: bool, subject: str) -> Path:
-    """Built by `git fast-import`, which is quicker than that many durable writes, and then packed by gc."""
+def commit_each(path: Path, events: Iterable[AnyEvent], *, bare: bool) -> None:
+    """A new ledger, built by `git fast-import`, which is quicker than durable writes, and packed by gc."""
     empty(path, bare=bare).close()
     stream = [b"reset refs/heads/main\nfrom refs/heads/main^0\n"]
-    for event in _HISTORIES[subject](events):
+    for event in events:
         trailers = [(messages.TYPE, event.type), *messages.about([event])]
         message, content = messages.compose(event.data.summary(), (), trailers).encode(), codec.encode(event)
         who = f"{event.actor} <{event.actor}@ledger.invalid> {int(event.recorded_at.timestamp())} +0000"
@@ -125,6 +125,10 @@ def imported(path: Path, events: int, *, bare: bool, subject: str) -> Path:
     git(path, "gc", "--quiet")
     if not bare:
         git(path, "reset", "--quiet", "--hard")
+
+
+def imported(path: Path, events: int, *, bare: bool, subject: str) -> Path:
+    commit_each(path, _HISTORIES[subject](events), bare=bare)
     with Ledger.open(path) as book:
         book.hooks.install()
         book.submit(decision(10**6))

@@ -10,11 +10,11 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import dataclass
 from functools import partial
-from itertools import count
+from itertools import count, product
 from pathlib import Path
 from statistics import median
 
-from benchmarks import baselines, ledgers
+from benchmarks import baselines, ledgers, sports
 from ledger import Ledger
 from ledger.demo.matches import generated_league
 
@@ -221,6 +221,28 @@ def league(shop: Workshop) -> Iterator[Result]:
     yield Result("Import and rate 50,000 rows with 5,000 recordings / a tenth", ours, theirs, "ms", 12)
 
 
+def _league_commands(shop: Workshop, count: int, model: str, *, typed: bool) -> dict[str, Callable[[], None]]:
+    folder = shop.scratch()
+    ledgers.commit_each(folder, sports.OFFICE.typed(count) if typed else (), bare=False)
+    with Ledger.open(folder) as book:
+        if not typed:
+            sports.OFFICE.load(book, count)
+        memo = {"title": model, "rationale": "Generated.", "signed_off_by": ["operator"]}
+        book.memos.ratify({**memo, "parameters": {"ladder": {"model": model}}})
+    sides = ["Generated 1", "Generated 2"]
+    arguments = {"game": [*sides, "--score=2-1"], "predict": sides, "ratings": [], "status": []}
+    return {name: partial(_run, LEDGER, "-C", folder, name, *rest) for name, rest in arguments.items()}
+
+
+def games(shop: Workshop) -> Iterator[Result]:
+    for model, typed in product(("elo", "skill"), (True, False)):
+        large, small = (_league_commands(shop, count, model, typed=typed) for count in (20_000, 200))
+        times = {name: _medians_ms(11, large[name], small[name]) for name in large}
+        for name, (ours, theirs) in times.items():
+            work = f"`ledger {name}`, {model}, 20,000 {'typed games' if typed else 'rows'} / 200"
+            yield Result(work, ours, theirs, "ms", 2)
+
+
 def size(shop: Workshop) -> Iterator[Result]:
     folder = ledgers.written(shop.scratch(), LARGE)
     # A repack may still be running, and would be counted twice.
@@ -251,6 +273,7 @@ ALL: Sequence[Callable[[Workshop], Iterator[Result]]] = (
     replay,
     writers,
     league,
+    games,
     size,
     memory,
 )

@@ -94,6 +94,8 @@ class SheetRow(Model):
     """What a code such as `H`, or a mark such as `DQ`, means."""
     unplayed: Unplayed | None = None
     moment: AwareDatetime | None = None
+    order: str | None = None
+    """Its cell in a column of rounds or game numbers."""
     turn: int | None = None
     """Its place in the order of play, in a sheet that is not in that order."""
     home: Literal[1, 2] | None = None
@@ -237,10 +239,10 @@ class Evidence(Model):
 class MatchAdjudicated(SecondVersion):
     """A ruling on a game: a recording, a sheet's row or a typed game.
 
-    `winner` is the first name of the winning side, as the game has it. A row also has a `loser`, in
-    case a newer sheet spells the winner anew. `replaces` are the rulings on the game that its writer saw,
-    and `overrule` says that a recording's own result was knowingly set aside. Only a ruling by rule has
-    `evidence`.
+    `winner` is the first name of the winning side, as the game has it. A game that is no recording also
+    has a `loser`, in case a newer sheet spells the winner anew. `replaces` and `closes` are the rulings and
+    open disputes on the game that its writer saw, and `overrule` says that its own result was knowingly
+    set aside. Only a ruling by rule has `evidence`. `judge` gave a verdict that someone else applied.
     """
 
     TYPE = "match.adjudicated"
@@ -255,6 +257,7 @@ class MatchAdjudicated(SecondVersion):
     loser: Name | None = None
     unplayed: Unplayed | None = None
     closes: tuple[EventId, ...] | None = None
+    judge: Name | None = None
 
     @model_validator(mode="after")
     def _only_a_win_has_a_winner(self) -> Self:
@@ -274,4 +277,12 @@ class MatchAdjudicated(SecondVersion):
         return (self.evidence.sheet, self.evidence.memo) if self.evidence else ()
 
 
-PAYLOADS = (IdentitiesImported, AliasAdded, RecordingsImported, SheetImported, MatchAdjudicated)
+PAYLOADS = (
+    IdentitiesImported,
+    AliasAdded,
+    RecordingsImported,
+    SheetImported,
+    GameRecorded,
+    MatchDisputed,
+    MatchAdjudicated,
+)

@@ -1,31 +1,39 @@
-"""`book.matches`: a league's files, its ladder and its rulings."""
+"""`book.matches`: each league's games, files, ratings and rulings."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import date
 from typing import Any, TypeVar, Unpack
 
 from ledger.api.namespace import Namespace, WriteOptions
 from ledger.collector import collector_paused
-from ledger.commands.matches import batch, imports, lookups, rulings
-from ledger.commands.memos import MemoRequest, proposed
+from ledger.commands.leagues import checked_league, existing_league, known_leagues
+from ledger.commands.matches import aliases, batch, imports, lookups, queries, rulings, sheets, verdicts
+from ledger.commands.matches.games import GameReceipt, GameRequest, record_game
+from ledger.commands.memos import MemoRequest, in_league, proposed
 from ledger.readers.date_column import DateOrder
 from ledger.readers.documents import read_model
 from ledger.readers.matches import read_identities, read_recordings
-from ledger.readers.matches_sheet import read_columns, read_sheet
+from ledger.readers.matches_sheet import read_columns, read_next_sheet
+from ledger.readers.matches_verdicts import read_verdicts
 from ledger.readers.source import File, Source, is_file, load_source
 from ledger.validation import validate
-from ledger_events.matches import AliasAdded
-from ledger_projections.history import History
-from ledger_projections.matches import standings
+from ledger_events.matches import AliasAdded, Unplayed
+from ledger_events.memos import ModelName
+from ledger_projections.matches import prediction, standings
 from ledger_projections.matches.funnel import Fate
 from ledger_projections.matches.imports import FunnelReport, funnel_report
-from ledger_projections.matches.league import League, league, league_under
+from ledger_projections.matches.league import League, league_of, league_under
+from ledger_projections.matches.overview import LeagueLine, line_of_league
 from ledger_projections.matches.review import GameCard, unclear_games
-from ledger_projections.memos.parameters import differences, rulebook
+from ledger_projections.matches.sheets import last_import
+from ledger_projections.matches.story import GameList
+from ledger_projections.memos.parameters import differences, names_in, rulebook_of
 from ledger_projections.projection import Change
 from ledger_projections.state import State
 
 T = TypeVar("T")
+Side = str | Sequence[str]
 
 
 @dataclass(frozen=True)
@@ -44,28 +52,74 @@ def _loaded(given: File | T) -> Source | T:
 
 
 class Matches(Namespace):
-    """One ladder from recordings and sheets, with no game counted twice."""
+    """Ladders from typed games, sheets and recordings. Without `league`, a method means the default one."""
+
+    @collector_paused()
+    def game(
+        self,
+        side_a: Side,
+        side_b: Side,
+        *,
+        winner: str | None = None,
+        draw: bool = False,
+        score: str | tuple[float, float] | None = None,
+        unplayed: Unplayed | None = None,
+        on: date | str | None = None,
+        home: str | None = None,
+        season: str | None = None,
+        note: str | None = None,
+        league: str | None = None,
+        **options: Unpack[WriteOptions],
+    ) -> GameReceipt:
+        """Record one game. A side is a list of names, or names with commas between them.
+
+        `winner` and `home` are any player of that side, and `score` has side_a's points first.
+        """
+        result = {"winner": winner, "draw": draw, "score": score, "unplayed": unplayed}
+        setting = {"on": on, "home": home, "season": season, "note": note, "league": league}
+        wanted = validate(GameRequest, {"side_a": side_a, "side_b": side_b, **result, **setting})
+        return self._engine.write(record_game(wanted), **options)
 
     def import_identities(
-        self, identities: File | Mapping[str, Any], **options: Unpack[WriteOptions]
+        self,
+        identities: File | Mapping[str, Any],
+        *,
+        league: str | None = None,
+        **options: Unpack[WriteOptions],
     ) -> imports.IdentitiesReceipt:
         """Add the names of `players` and `maps`, each a mapping from an id to its names."""
-        listed = read_identities(_loaded(identities))
+        listed = read_identities(_loaded(identities)).model_copy(update={"league": checked_league(league)})
         return self._engine.write(imports.import_identities(listed), **options)
 
     def alias(
-        self, name: str, id: str, *, map: bool = False, **options: Unpack[WriteOptions]
-    ) -> imports.AliasReceipt:
-        """Make a name mean a player, or a map, through the whole history."""
-        wanted = validate(AliasAdded, {"kind": "map" if map else "player", "name": name, "id": id})
-        return self._engine.write(imports.add_alias(wanted), **options)
+        self,
+        name: str,
+        id: str,
+        *,
+        map: bool = False,
+        exact: bool = False,
+        league: str | None = None,
+        **options: Unpack[WriteOptions],
+    ) -> aliases.AliasReceipt:
+        """Make a name mean a player, or a map, through the whole history.
+
+        An `exact` alias leaves alone the names that differ from it in punctuation.
+        """
+        given = {"kind": "map" if map else "player", "name": name, "id": id, "exact": exact or None}
+        wanted = validate(AliasAdded, {**given, "league": checked_league(league)})
+        return self._engine.write(aliases.add_alias(wanted), **options)
 
     @collector_paused()
     def import_recordings(
-        self, recordings: File | Iterable[Mapping[str, Any]], **options: Unpack[WriteOptions]
+        self,
+        recordings: File | Iterable[Mapping[str, Any]],
+        *,
+        league: str | None = None,
+        **options: Unpack[WriteOptions],
     ) -> imports.RecordingsReceipt:
         """Add the recordings that are new, and replace those that differ."""
         given = read_recordings(_loaded(recordings), self._engine.notify)
+        given = given.model_copy(update={"league": checked_league(league)})
         return self._engine.write(imports.import_recordings(given), **options)
 
     @collector_paused()
@@ -74,97 +128,217 @@ class Matches(Namespace):
         file: File,
         source: str,
         *,
-        columns: File | Mapping[str, str] | None = None,
+        columns: File | Mapping[str, Any] | None = None,
         date_order: DateOrder | None = None,
         worksheet: str | None = None,
+        append: bool = False,
+        league: str | None = None,
         **options: Unpack[WriteOptions],
-    ) -> imports.SheetReceipt:
-        """Make a CSV or xlsx file the current sheet of a source.
+    ) -> sheets.SheetReceipt:
+        """Make a CSV or xlsx file the current sheet of a source, or `append` its rows to that.
 
-        `columns` gives the headers of a sheet that is not in the club's layout.
+        `columns` gives the headers of a sheet that is not in the club's layout. The source remembers them.
         """
-        sheet = read_sheet(
+        name = checked_league(league)
+        sheet = read_next_sheet(
             load_source(file),
             source,
+            self._derived(lambda state: last_import(state, name, source.strip()), None),
             columns=None if columns is None else read_columns(_loaded(columns)),
             date_order=date_order,
             worksheet=worksheet,
             notify=self._engine.notify,
         )
-        return self._engine.write(imports.import_sheet(sheet), **options)
+        sheet = sheet.model_copy(update={"league": name, "appends": append or None})
+        return self._engine.write(sheets.import_sheet(sheet), **options)
 
-    def funnel(self, *, source: str | None = None, at: str | None = None) -> FunnelReport:
+    def funnel(
+        self, *, source: str | None = None, league: str | None = None, at: str | None = None
+    ) -> FunnelReport:
         """How many rows ended in each bucket, of one source or of all."""
         return self._read(
-            lambda known: funnel_report(known, source and lookups.chosen_source(known, source)), at
+            lambda known: funnel_report(known, source and lookups.chosen_source(known, source)), league, at
         )
 
-    def row(self, number: int, *, source: str | None = None, at: str | None = None) -> Fate:
+    def row(
+        self, number: int, *, source: str | None = None, league: str | None = None, at: str | None = None
+    ) -> Fate:
         """One row's bucket, and why. `source` is needed when there are several."""
-        return self._read(lambda known: lookups.row_numbered(known, number, source), at)
+        return self._read(lambda known: lookups.row_numbered(known, number, source), league, at)
 
-    def ratings(self, *, at: str | None = None) -> standings.Ratings:
-        """The ladder, how well it predicted, and what it left out."""
-        return self._read(standings.ratings, at)
+    def leagues(self, *, at: str | None = None) -> list[LeagueLine]:
+        """The default league, whose name is None, and then the others."""
+        return self._derived(
+            lambda state: [line_of_league(state, name) for name in (None, *known_leagues(state))], at
+        )
+
+    def games(
+        self,
+        *,
+        player: str | None = None,
+        disputed: bool = False,
+        limit: int | None = None,
+        league: str | None = None,
+        at: str | None = None,
+    ) -> GameList:
+        """Games of every kind with their ids, rated or not, newest first."""
+        given = {"player": player, "disputed": disputed, "limit": limit, "league": league}
+        wanted = validate(queries.GamesQuery, given)
+        return self._derived(lambda state: queries.games(state, wanted), at)
+
+    def ratings(
+        self,
+        *,
+        league: str | None = None,
+        model: ModelName | None = None,
+        as_of: date | str | None = None,
+        season: str | None = None,
+        inactive_days: int | None = None,
+        at: str | None = None,
+    ) -> standings.Ratings:
+        """The ladder, how well it predicted, and what it left out. `model` previews one that is not in force.
+
+        `as_of` takes the games up to that day, with all that is known of them now.
+        """
+        given = {"league": league, "model": model, "as_of": as_of, "season": season}
+        wanted = validate(queries.RatingsQuery, {**given, "inactive_days": inactive_days})
+        return self._derived(lambda state: queries.ratings(state, wanted), at)
 
     @collector_paused()
-    def player(self, player: str, *, at: str | None = None) -> standings.PlayerHistory:
-        """Each duel of a leader, who is given by id or by any name."""
+    def player(
+        self,
+        player: str,
+        *,
+        league: str | None = None,
+        model: ModelName | None = None,
+        as_of: date | str | None = None,
+        season: str | None = None,
+        at: str | None = None,
+    ) -> standings.PlayerHistory:
+        """Each rated game of a player, who is given by id or by any name."""
+        wanted = validate(
+            queries.RatingsQuery, {"league": league, "model": model, "as_of": as_of, "season": season}
+        )
+        return self._engine.read(
+            lambda snapshot: queries.player_history(snapshot.state, snapshot.history, wanted, player), at=at
+        )
 
-        def duels(state: State, history: History) -> standings.PlayerHistory:
-            known = state.derive(league)
-            return standings.player_history(known, history, lookups.player_named(known, player))
+    def predict(
+        self,
+        side_a: Side,
+        side_b: Side,
+        *,
+        home: str | None = None,
+        on: date | str | None = None,
+        model: ModelName | None = None,
+        league: str | None = None,
+        at: str | None = None,
+    ) -> prediction.Prediction:
+        """Each side's chance of winning, if either does. Without `on`, on the day of the latest game."""
+        given = {"side_a": side_a, "side_b": side_b, "home": home, "on": on, "model": model, "league": league}
+        wanted = validate(queries.PredictionQuery, given)
+        return self._derived(lambda state: queries.predict(state, wanted), at)
 
-        return self._engine.read(lambda snapshot: duels(snapshot.state, snapshot.history), at=at)
+    def backtest(
+        self,
+        *,
+        since: date | str | None = None,
+        against: str | None = None,
+        league: str | None = None,
+        at: str | None = None,
+    ) -> prediction.Backtest:
+        """Scores each model, and any outside odds, on games that it predicted from those before them."""
+        wanted = validate(queries.BacktestQuery, {"since": since, "against": against, "league": league})
+        return self._derived(lambda state: queries.backtest(state, wanted), at)
 
-    @collector_paused()
-    def preview(self, memo: File | Mapping[str, Any], *, at: str | None = None) -> Preview:
+    def preview(
+        self, memo: File | Mapping[str, Any], *, league: str | None = None, at: str | None = None
+    ) -> Preview:
         """What a memo would do to the ladder. It needs no status or sign-off, and nothing is written."""
-        wanted = read_model(MemoRequest, memo)
+        wanted = in_league(read_model(MemoRequest, memo), league)
 
         def compare(state: State) -> Preview:
-            now = state.derive(league)
-            then = league_under(state, proposed(state.derive(rulebook), wanted))
+            name = existing_league(state, wanted.league)
+            now, rules = league_of(state, name), rulebook_of(state, name)
+            stated = {*rules.stated, *names_in(wanted.parameters)}
+            then = league_under(state, proposed(rules, wanted), stated, name)
             ladders = standings.ratings(now), standings.ratings(then)
             changes = differences(now.parameters, then.parameters)
             return Preview(wanted.title, changes, *ladders, standings.moves(now, then))
 
-        return self._engine.read(lambda snapshot: compare(snapshot.state), at=at)
+        return self._derived(compare, at)
 
-    def unclear(self, *, at: str | None = None) -> list[GameCard]:
+    def unclear(self, *, league: str | None = None, at: str | None = None) -> list[GameCard]:
         """The games without a result that a ruling would put on the ladder, each with its paired row."""
-        return self._read(unclear_games, at)
+        return self._read(unclear_games, league, at)
 
     def new_review(self) -> str:
         """A batch id for `adjudicate`, under which a sitting's rulings can be undone together."""
         return f"review-{self._engine.now().date()}-{self._engine.token(6)}"
 
     @collector_paused()
+    def dispute(
+        self, match_id: str, *, reason: str, league: str | None = None, **options: Unpack[WriteOptions]
+    ) -> rulings.DisputeReceipt:
+        """Contest a game. Its result counts meanwhile, and the dispute is open until a ruling closes it."""
+        wanted = validate(rulings.DisputeRequest, {"match_id": match_id, "reason": reason, "league": league})
+        return self._engine.write(rulings.dispute(wanted), **options)
+
+    @collector_paused()
     def adjudicate(
         self,
         match_id: str,
-        call: rulings.Call,
+        call: rulings.Call | str,
         *,
         note: str,
         overrule: bool = False,
         review: str | None = None,
+        unplayed: Unplayed | None = None,
+        league: str | None = None,
         **options: Unpack[WriteOptions],
     ) -> rulings.RulingReceipt:
-        """Rule on one game. Within a `review`, a game that was settled meanwhile is refused."""
+        """Rule on one game; `call` may name the winner. Within a `review`, a settled game is refused."""
         given = {"match_id": match_id, "call": call, "note": note, "overrule": overrule, "review": review}
-        wanted = validate(rulings.RulingRequest, given)
+        wanted = validate(rulings.RulingRequest, {**given, "unplayed": unplayed, "league": league})
         return self._engine.write(rulings.adjudicate(wanted), **options)
 
     @collector_paused()
     def adjudicate_batch(
-        self, *, source: str | None = None, again: bool = False, **options: Unpack[WriteOptions]
+        self,
+        *,
+        source: str | None = None,
+        again: bool = False,
+        league: str | None = None,
+        **options: Unpack[WriteOptions],
     ) -> batch.BatchReceipt:
         """Settle, in one commit, each unclear game whose row passes the gates. Try `dry_run=True` first.
 
         `again` also brings back the rulings that were undone.
         """
-        return self._engine.write(batch.adjudicate_batch(source, again), **options)
+        return self._engine.write(batch.adjudicate_batch(source, again, checked_league(league)), **options)
 
     @collector_paused()
-    def _read(self, report: Callable[[League], T], at: str | None) -> T:
-        return self._engine.read(lambda snapshot: report(snapshot.state.derive(league)), at=at)
+    def apply_verdicts(
+        self,
+        table: File | Iterable[Mapping[str, Any]],
+        *,
+        overrule: bool = False,
+        columns: File | Mapping[str, str] | None = None,
+        worksheet: str | None = None,
+        league: str | None = None,
+        **options: Unpack[WriteOptions],
+    ) -> verdicts.VerdictsReceipt:
+        """Rule on many games in one commit, or on none. A row has `match_id`, `verdict` and `reason`."""
+        given = _loaded(table)
+        origin = (given.name, given.sha256) if isinstance(given, Source) else (None, None)
+        wanted = verdicts.Verdicts(
+            read_verdicts(given, columns, worksheet), overrule, checked_league(league), *origin
+        )
+        return self._engine.write(verdicts.apply_verdicts(wanted), **options)
+
+    def _read(self, report: Callable[[League], T], league: str | None, at: str | None) -> T:
+        return self._derived(lambda state: report(league_of(state, existing_league(state, league))), at)
+
+    @collector_paused()
+    def _derived(self, report: Callable[[State], T], at: str | None) -> T:
+        return self._engine.read(lambda snapshot: report(snapshot.state), at=at)

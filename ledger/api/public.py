@@ -20,9 +20,13 @@ from ledger.commands.decisions.importing import LogImportReceipt
 from ledger.commands.decisions.requests import AppendRequest, CalibrateRequest
 from ledger.commands.decisions.roster import AgentReceipt
 from ledger.commands.decisions.submission import SubmissionReceipt
+from ledger.commands.matches.aliases import AliasReceipt
 from ledger.commands.matches.batch import BatchReceipt
-from ledger.commands.matches.imports import AliasReceipt, IdentitiesReceipt, RecordingsReceipt, SheetReceipt
-from ledger.commands.matches.rulings import RulingReceipt
+from ledger.commands.matches.games import GameReceipt
+from ledger.commands.matches.imports import IdentitiesReceipt, RecordingsReceipt
+from ledger.commands.matches.rulings import DisputeReceipt, RulingReceipt
+from ledger.commands.matches.sheets import SheetReceipt
+from ledger.commands.matches.verdicts import VerdictsReceipt
 from ledger.commands.memos import MemoReceipt
 from ledger.commands.plain import SubjectReceipt
 from ledger.commands.questions.forecasting import ForecastReceipt, QuestionReceipt
@@ -58,8 +62,10 @@ from ledger_events.decisions import (
 )
 from ledger_events.matches import (
     AliasAdded,
+    GameRecorded,
     IdentitiesImported,
     MatchAdjudicated,
+    MatchDisputed,
     RecordingsImported,
     SheetImported,
 )
@@ -84,8 +90,11 @@ from ledger_projections.decisions.scoreboard import Scoreboard, ScoreboardRow
 from ledger_projections.decisions.wording import Rewording
 from ledger_projections.matches.funnel import Fate
 from ledger_projections.matches.imports import FunnelReport
+from ledger_projections.matches.overview import LeagueLine
+from ledger_projections.matches.prediction import Backtest, Prediction
 from ledger_projections.matches.review import GameCard
 from ledger_projections.matches.standings import PlayerHistory, Ratings
+from ledger_projections.matches.story import GameList
 from ledger_projections.memos.parameters import Rulebook
 from ledger_projections.plain.state import SubjectState
 from ledger_projections.projection import Change
@@ -111,6 +120,7 @@ __all__ = [
     "AnalysisReceipt",
     "AppendReceipt",
     "AppendRequest",
+    "Backtest",
     "BatchReceipt",
     "Busy",
     "CalibrateRequest",
@@ -131,6 +141,7 @@ __all__ = [
     "DecisionReworded",
     "Diagnostic",
     "Diff",
+    "DisputeReceipt",
     "Due",
     "EntryFlagged",
     "Event",
@@ -147,6 +158,9 @@ __all__ = [
     "FoundQuestions",
     "FunnelReport",
     "GameCard",
+    "GameList",
+    "GameReceipt",
+    "GameRecorded",
     "Hook",
     "HookStatus",
     "IdentitiesImported",
@@ -155,6 +169,7 @@ __all__ = [
     "KnowledgeHit",
     "KnowledgeReceipt",
     "Leaderboard",
+    "LeagueLine",
     "Ledger",
     "LedgerError",
     "Listing",
@@ -163,11 +178,13 @@ __all__ = [
     "LogFilters",
     "LogImportReceipt",
     "MatchAdjudicated",
+    "MatchDisputed",
     "MemoRatified",
     "MemoReceipt",
     "Payload",
     "PlayerHistory",
     "PostponementReceipt",
+    "Prediction",
     "Preview",
     "Problem",
     "PublishReceipt",
@@ -214,6 +231,7 @@ __all__ = [
     "Synced",
     "UndoReceipt",
     "Unusable",
+    "VerdictsReceipt",
     "Verification",
     "Vocabulary",
     "WriteOptions",

@@ -3,7 +3,7 @@
 import sqlite3
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice
 
 from ledger.cache.archive import GitArchive
@@ -55,6 +55,8 @@ class Snapshot:
             last = event.id
         if saved and later != []:
             saved.save(state.tables, [tree.id, last], replacing=later is None)
+        if saved:
+            state.save = partial(saved.save, state.tables, [tree.id, last])
         return state
 
     def _events_after(self, tree: EventTree, cached_tree: str | None, last_id: str) -> list[AnyEvent] | None:
@@ -117,5 +119,7 @@ class Snapshot:
         self.history.add(commit, added, ())
         self.commit = commit
         if self._saved_state and self._saved_history:
-            self._saved_state.save(self.state.tables, [self.place.events_tree(commit), added[-1].id])
+            stamp = [self.place.events_tree(commit), added[-1].id]
+            self.state.save = partial(self._saved_state.save, self.state.tables, stamp)
+            self.state.save()
             self._saved_history.save(self.history.tables, [commit, *self._extent(self.history.cut_off)])

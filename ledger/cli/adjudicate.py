@@ -3,22 +3,25 @@
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import get_args
+from typing import Any
 
 import click
 
 from ledger.api.book import Ledger
 from ledger.api.namespace import WriteOptions
-from ledger.cli.matches import moves_grid
-from ledger.cli.options import applies, writes
+from ledger.cli.games import unplayed, unplayed_options
+from ledger.cli.options import FILE, applies, encoding_option, league_option, worksheet_option, writes
 from ledger.cli.output import Grid, Output, receipt_line
+from ledger.cli.ratings import moves_grid
 from ledger.commands.matches.batch import BatchReceipt
-from ledger.commands.matches.rulings import Call, RulingReceipt
+from ledger.commands.matches.rulings import CALLS, Call, RulingReceipt
+from ledger.commands.matches.verdicts import VerdictsReceipt
 from ledger.errors import Problem, Refused, invalid
+from ledger.readers.source import load_source
 from ledger_projections.markdown import counted, one_line
 
 _CALLS: dict[str, Call] = {
-    **{call: call for call in get_args(Call)},
+    **{call: call for call in CALLS if call != "upheld"},
     "1": "team1",
     "2": "team2",
     "c": "cancelled",
@@ -26,6 +29,13 @@ _CALLS: dict[str, Call] = {
 }
 _DEFER, _QUIT = ("", "defer", "skip", "s"), ("quit", "q")
 _CHOICES = "1, 2, draw, cancelled, unknown, defer or quit"
+
+
+class _CallOrName(click.Choice[str]):
+    """The shell completes the calls, and any other text is taken for a winner's name."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        return str(value)
 
 
 @dataclass
@@ -41,7 +51,7 @@ class _Sitting:
 
 @click.group()
 def adjudicate() -> None:
-    """Settle unclear games: one at a time, in a review, or in a batch from a sheet.
+    """Rule on games: one at a time, in a review, or in a batch from a file or a sheet.
 
     Example: ledger adjudicate batch --apply
     """
@@ -49,20 +59,37 @@ def adjudicate() -> None:
 
 @adjudicate.command()
 @click.argument("match_id", metavar="ID")
-@click.argument("call", type=click.Choice(get_args(Call), case_sensitive=False))
+@click.argument("call", type=_CallOrName(CALLS, case_sensitive=False), metavar="CALL")
 @click.option("--note", required=True, metavar="TEXT", help="What the ruling rests on.")
 @click.option("--overrule", is_flag=True, help="Set aside the result that the recording knows.")
+@unplayed_options
+@league_option
 @writes
 def match(
-    book: Ledger, options: WriteOptions, match_id: str, call: Call, note: str, overrule: bool
+    book: Ledger,
+    options: WriteOptions,
+    match_id: str,
+    call: str,
+    note: str,
+    overrule: bool,
+    forfeit: bool,
+    walkover: bool,
+    league: str | None,
 ) -> Output:
-    """Rule on one game. `unknown` keeps batches away from it.
+    """Rule on one game, and close its disputes.
+
+    ID is a game's id, or SOURCE:ROW for a sheet's row. CALL is a winner's name, or team1, team2, draw,
+    cancelled, upheld or unknown, which keeps batches away from the game.
 
     Example: ledger adjudicate match game-0007 team2 --note "both leaders agree"
     """
-    reply = book.matches.adjudicate(match_id, call, note=note, overrule=overrule, **options)
+    how = unplayed(forfeit, walkover)
+    reply = book.matches.adjudicate(
+        match_id, call, note=note, overrule=overrule, unplayed=how, league=league, **options
+    )
     unrated = reply.not_rated_because and f"The game is not rated: {reply.not_rated_because}."
-    effects = [reply.moves and moves_grid(reply.moves), unrated]
+    closed = reply.closes and f"It closes {counted(len(reply.closes), 'dispute')}."
+    effects = [reply.moves and moves_grid(reply.moves), unrated, closed]
     return Output(reply, lambda: [*(effect for effect in effects if effect), _ruled(reply)])
 
 
@@ -71,8 +98,9 @@ def _ruled(reply: RulingReceipt) -> str:
 
 
 @adjudicate.command()
+@league_option
 @writes
-def review(book: Ledger, options: WriteOptions) -> Output:
+def review(book: Ledger, options: WriteOptions, league: str | None) -> Output:
     """Go through the unclear games that could be rated, committing each answer at once.
 
     An answer is 1, 2, draw, cancelled, unknown, defer or quit, and a note may follow it. A blank
@@ -80,7 +108,7 @@ def review(book: Ledger, options: WriteOptions) -> Output:
 
     Example: ledger adjudicate review
     """
-    games, batch = book.matches.unclear(), book.matches.new_review()
+    games, batch = book.matches.unclear(league=league), book.matches.new_review()
     sitting = _Sitting(len(games), options["dry_run"])
     for number, game in enumerate(games, 1):
         _say("", f"Game {number} of {len(games)}", *game.lines())
@@ -93,7 +121,9 @@ def review(book: Ledger, options: WriteOptions) -> Output:
             continue
         each: WriteOptions = {**options, "key": options["key"] and f"{options['key']} {game.match_id}"}
         try:
-            reply = book.matches.adjudicate(game.match_id, _CALLS[word], note=note, review=batch, **each)
+            reply = book.matches.adjudicate(
+                game.match_id, _CALLS[word], note=note, review=batch, league=league, **each
+            )
         except Refused as refused:
             if refused.code != "already_settled":
                 raise
@@ -136,16 +166,60 @@ def _sitting(sitting: _Sitting) -> Iterator[str]:
 
 
 @adjudicate.command()
-@click.option("--source", metavar="NAME", help="Which sheet, if there are several.")
-@click.option("--again", is_flag=True, help="Also bring back the rulings that were undone.")
+@click.argument("file", type=FILE, required=False)
+@click.option("--overrule", is_flag=True, help="With FILE: set aside results that recordings know.")
+@click.option("--columns", type=FILE, help="With FILE: maps match_id, verdict, reason and judge to headers.")
+@click.option("--source", metavar="NAME", help="Without FILE: which sheet, if there are several.")
+@click.option("--again", is_flag=True, help="Without FILE: also bring back the rulings that were undone.")
+@league_option
+@worksheet_option
+@encoding_option
 @applies
-def batch(book: Ledger, options: WriteOptions, source: str | None, again: bool) -> Output:
-    """Settle each unclear game whose row passes the memo's gates, in one commit.
+def batch(
+    book: Ledger,
+    options: WriteOptions,
+    file: str | None,
+    source: str | None,
+    again: bool,
+    league: str | None,
+    encoding: str,
+    **of_file: Any,
+) -> Output:
+    """Rule on many games in one commit, which one `git revert` takes back.
 
-    Example: ledger adjudicate batch --source club --apply
+    FILE is a table of verdicts, with the columns match_id, verdict and reason. Without it, a sheet settles
+    each unclear recording whose row passes the memo's gates.
+
+    Example: ledger adjudicate batch verdicts.csv --apply
     """
-    reply = book.matches.adjudicate_batch(source=source, again=again, **options)
-    return Output(reply, lambda: _batch(reply))
+    if file is None:
+        if any(of_file.values()):
+            raise click.UsageError("--overrule, --columns and --worksheet need a FILE of verdicts")
+        reply = book.matches.adjudicate_batch(source=source, again=again, league=league, **options)
+        return Output(reply, lambda: _batch(reply))
+    if source or again:
+        raise click.UsageError("--source and --again are for a batch from a sheet, without a FILE")
+    ruled = book.matches.apply_verdicts(load_source(file, encoding), league=league, **of_file, **options)
+    return Output(ruled, lambda: _verdicts(ruled))
+
+
+def _verdicts(reply: VerdictsReceipt) -> Iterator[str | Grid]:
+    if reply.applied:
+        rows = [(each.match_id, each.was, each.said, each.reason) for each in reply.applied]
+        yield Grid(["Match", "Was", "Ruling", "Reason"], rows, ["Was", "Ruling", "Reason"])
+    if reply.moves:
+        yield from ("", "How the ladder moves:", moves_grid(reply.moves), "")
+    what = counted(len(reply.applied), "ruling")
+    if closed := sum(len(each.closes) for each in reply.applied):
+        what += f", closing {counted(closed, 'dispute')}"
+    if reply.unchanged:
+        what += f", {len(reply.unchanged)} in force already"
+    if not reply.applied:
+        yield f"nothing to apply, {len(reply.unchanged)} in force already"
+    elif reply.commit:
+        yield receipt_line(reply, f"{what}, as batch {reply.batch}")
+    else:
+        yield f"would apply {what} (dry run: add --apply)"
 
 
 def _batch(reply: BatchReceipt) -> Iterator[str | Grid]:

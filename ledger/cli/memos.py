@@ -6,8 +6,8 @@ import click
 
 from ledger.api.book import Ledger
 from ledger.api.namespace import WriteOptions
-from ledger.cli.options import FILE, encoding_option, reads, writes
-from ledger.cli.output import Grid, Output, receipt_line
+from ledger.cli.options import FILE, encoding_option, league_option, reads, writes
+from ledger.cli.output import Grid, Output, receipt_line, warning_lines
 from ledger.readers.source import load_source
 from ledger_projections.memos.parameters import flattened, value_text
 
@@ -22,9 +22,10 @@ def memo() -> None:
 
 @memo.command()
 @click.argument("file", type=FILE)
+@league_option
 @encoding_option
 @writes
-def ratify(book: Ledger, options: WriteOptions, file: str, encoding: str) -> Output:
+def ratify(book: Ledger, options: WriteOptions, file: str, league: str | None, encoding: str) -> Output:
     """Put a memo in force, for the whole history.
 
     \b
@@ -36,18 +37,22 @@ def ratify(book: Ledger, options: WriteOptions, file: str, encoding: str) -> Out
       parameters:
         ladder: {settle_games: 3}
     """
-    reply = book.memos.ratify(load_source(file, encoding), **options)
-    return Output(reply, lambda: [*(each.text for each in reply.changes), receipt_line(reply, reply.memo_id)])
+    reply = book.memos.ratify(load_source(file, encoding), league=league, **options)
+    changes = [each.text for each in reply.changes]
+    return Output(
+        reply, lambda: [*warning_lines(reply.warnings), *changes, receipt_line(reply, reply.memo_id)]
+    )
 
 
 @memo.command("list")
+@league_option
 @reads
-def list_(book: Ledger, at: str | None) -> Output:
+def list_(book: Ledger, at: str | None, league: str | None) -> Output:
     """List the standing memos and the values in force.
 
     Example: ledger memo list --json
     """
-    reply = book.memos.rulebook(at=at)
+    reply = book.memos.rulebook(league=league, at=at)
 
     def text() -> Iterator[str | Grid]:
         rows = [(each.memo_id, each.date, ", ".join(each.signed_off_by), each.title) for each in reply.memos]

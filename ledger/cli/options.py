@@ -73,6 +73,7 @@ worksheet_option = click.option("--worksheet", metavar="NAME", help="Which sheet
 date_order_option = click.option(
     "--date-order", type=click.Choice(["dmy", "mdy", "ymd"]), help="How to read dates such as 3/4/26."
 )
+league_option = click.option("--league", metavar="NAME", help="A named league, not the default one.")
 actor_option = click.option("--actor", metavar="NAME", help="Who is writing.")
 dry_run_option = click.option("--dry-run", is_flag=True, help="Check and reply, but write nothing.")
 FILE = click.Path(allow_dash=True, readable=False)

@@ -39,6 +39,10 @@ def receipt_line(receipt: Receipt, what: str) -> str:
     return f"{receipt.status} {what}" + (f" (commit {receipt.commit[:10]})" if receipt.commit else "")
 
 
+def warning_lines(warnings: Iterable[str]) -> list[str]:
+    return [f"warning: {one_line(warning)}" for warning in warnings]
+
+
 def print_json(value: Any) -> None:
     print(json.dumps(as_json(value), ensure_ascii=False), flush=True)
 

@@ -8,12 +8,13 @@ from typing import Any
 from pydantic import Field, JsonValue, ValidationError, ValidatorFunctionWrapHandler, field_validator
 
 from ledger.commands.command import by_first_event, decider
+from ledger.commands.leagues import LeagueField, checked_league, new_league_warnings
 from ledger.commands.transaction import Outcome, Receipt, Transaction, digest
 from ledger.errors import Problem, Refused, invalid
 from ledger.validation import validate
 from ledger_events.base import AnyEvent, Model, Text
 from ledger_events.memos import MEMO_SERIES, MemoRatified, Parameters
-from ledger_projections.memos.parameters import Memo, Rulebook, differences, rulebook
+from ledger_projections.memos.parameters import Memo, Rulebook, differences, rulebook_of
 from ledger_projections.projection import Change
 
 
@@ -30,6 +31,7 @@ class MemoRequest(Model):
     rationale: Text | None = None
     supersedes: Text | None = None
     parameters: dict[str, dict[str, JsonValue]] = Field(default_factory=dict)
+    league: LeagueField = None
 
     @field_validator("date", mode="wrap")
     @classmethod
@@ -50,6 +52,16 @@ class MemoReceipt(Receipt):
     memo_id: str
     event: str
     changes: tuple[Change, ...]
+    warnings: tuple[str, ...] = ()
+
+
+def in_league(memo: MemoRequest, league: str | None) -> MemoRequest:
+    """A memo may name its league itself, and must then agree with the one that is given."""
+    if league is None:
+        return memo
+    if memo.league not in (None, name := checked_league(league)):
+        raise invalid(Problem(f'differs from the memo\'s own, "{memo.league}"', "league", league))
+    return memo.model_copy(update={"league": name})
 
 
 def proposed(current: Rulebook, memo: MemoRequest) -> Parameters:
@@ -62,7 +74,8 @@ def proposed(current: Rulebook, memo: MemoRequest) -> Parameters:
 
 
 def _ratified_before(tx: Transaction, event: AnyEvent) -> MemoReceipt:
-    changes = next((each.changes for each in tx.state.derive(rulebook).memos if each.event == event.id), ())
+    memos = rulebook_of(tx.state, vars(event.data)["league"]).memos
+    changes = next((each.changes for each in memos if each.event == event.id), ())
     memo_id = str(event.data.display_id())
     return MemoReceipt(**tx.repeat_of(event), memo_id=memo_id, event=event.id, changes=changes)
 
@@ -71,12 +84,13 @@ def _ratified_before(tx: Transaction, event: AnyEvent) -> MemoReceipt:
 def ratify(tx: Transaction, memo: MemoRequest) -> Outcome[MemoReceipt]:
     for same in (event for event in tx.state.events(MemoRatified) if event.request == tx.request):
         return Outcome(_ratified_before(tx, same))
-    current = tx.state.derive(rulebook)
+    current = rulebook_of(tx.state, memo.league)
     parameters = proposed(current, memo)
     _check_signed(memo)
     _check_supersedes(memo.supersedes, current.latest)
     values = parameters.model_dump(mode="json")
     payload = MemoRatified(
+        league=memo.league,
         memo_id=tx.new_id(MEMO_SERIES),
         title=memo.title,
         date=memo.date or tx.now.date(),
@@ -87,6 +101,7 @@ def ratify(tx: Transaction, memo: MemoRequest) -> Outcome[MemoReceipt]:
             part: {name: values[part][name] for name in stated} for part, stated in memo.parameters.items()
         },
     )
+    warnings = tuple(new_league_warnings(tx.state, memo.league))
     event = tx.record(payload)
     changes = differences(current.parameters, parameters)
     body = [
@@ -95,7 +110,9 @@ def ratify(tx: Transaction, memo: MemoRequest) -> Outcome[MemoReceipt]:
         f"Signed off by {', '.join(memo.signed_off_by)}.",
         *(c.text for c in changes),
     ]
-    reply = MemoReceipt(status="ratified", memo_id=payload.memo_id, event=event.id, changes=changes)
+    reply = MemoReceipt(
+        status="ratified", memo_id=payload.memo_id, event=event.id, changes=changes, warnings=warnings
+    )
     return Outcome(reply, body=body)
 
 

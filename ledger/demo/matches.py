@@ -21,6 +21,12 @@ _FACTIONS = ("North", "South", "Free Cities")
 _HEADERS = ("Date", "Map", "Commanders", "Factions", "Winner", "Time", "Team One", "Team Two", "Straggler 1")
 _LAST_EVENING = datetime(2026, 4, 30, 18, tzinfo=UTC)
 _MOST_EVENINGS = 3000
+_OFFICE = "generated-office"
+_OFFICE_GAMES = (
+    ("Amber", "Beryl", "11-8"),
+    ("Amber,Coral", "Beryl,Denim", "10-7"),
+    ("Coral", "Amber", "11-9"),
+)
 _MEMO = {
     "title": "Rate the generated club's sheet",
     "status": "ratified",
@@ -196,3 +202,31 @@ def walk(tour: Tour) -> None:
         match_id, "team1" if batch.skipped[0].winner == 1 else "team2", note=note
     )
     tour.say(f"  {ruling.winner} won; the batch had skipped it for {batch.skipped[0].failures}")
+    _office_ladder(tour)
+
+
+def _office_ladder(tour: Tour) -> None:
+    matches = tour.book.matches
+    tour.heading("A second league needs only its games, and any of them can be disputed")
+    tour.now += timedelta(hours=1)
+    for one, two, score in _OFFICE_GAMES:
+        tour.command(f"ledger game {one} {two} --score {score} --league {_OFFICE}")
+        game = matches.game(one, two, score=score, note="Generated.", league=_OFFICE)
+        tour.say(
+            "  " + ", ".join(f"{move.name} {move.before:.0f} -> {move.after:.0f}" for move in game.moves)
+        )
+    tour.command(f"ledger dispute {game.match_id} --reason ...")
+    matches.dispute(game.match_id, reason="Generated: the score was typed the wrong way round.")
+    tour.command("ledger adjudicate batch verdicts.csv --apply")
+    table = f"match_id,verdict,reason\n{game.match_id},team2,Generated: both sides agree."
+    with tour.watching(f"leagues/{_OFFICE}/ratings.md"):
+        matches.apply_verdicts(Source("generated-verdicts.csv", table.encode()))
+    tour.command(f"ledger predict Amber Coral --league {_OFFICE}")
+    sides = matches.predict("Amber", "Coral", league=_OFFICE).sides
+    tour.say("  " + ", ".join(f"{side.name} {side.chance:.0%}" for side in sides))
+
+    tour.heading("Which model would have predicted the club best?")
+    tour.command("ledger backtest")
+    backtest = matches.backtest()
+    tour.say("  log-loss: " + ", ".join(f"{score.model} {score.log_loss:.3f}" for score in backtest.models))
+    tour.say(f"  {backtest.advice}")

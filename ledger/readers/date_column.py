@@ -11,7 +11,7 @@ _Readings = dict[DateOrder, date]
 
 _ORDERS: tuple[DateOrder, ...] = get_args(DateOrder)
 _MAX_DATE_CHARS = 80
-_FIRST_YEAR = 1900
+_FIRST_YEAR = 1400  # Anything earlier is a typo.
 _MONTH_NAMES = "january february march april may june july august september october november december"
 _MONTHS = {
     spelling: str(number)

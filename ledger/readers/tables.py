@@ -50,15 +50,15 @@ class FileTable:
 
     def header_of(self, column: str) -> str:
         """As the file has it."""
-        return self._column(column).header
+        return self.column(column).header
 
     def numbers(self, column: str) -> list[float | None]:
         """Finite numbers, and None for a missing one. `85%` is 0.85. Anything else is refused."""
-        return parse_numbers(self._column(column), point_is_usual=self.point_is_usual)
+        return parse_numbers(self.column(column), point_is_usual=self.point_is_usual)
 
     def numbers_or_outcomes(self, column: str) -> list[float | None]:
         """As `numbers`, but TRUE and yes are 1, and FALSE and no are 0."""
-        return parse_numbers_or_outcomes(self._column(column), point_is_usual=self.point_is_usual)
+        return parse_numbers_or_outcomes(self.column(column), point_is_usual=self.point_is_usual)
 
     def dates(
         self, column: str, order: DateOrder | None = None, *, default_order: DateOrder | None = None
@@ -67,19 +67,20 @@ class FileTable:
 
         `order` is the user's choice. `default_order` applies only if the column leaves the order open.
         """
-        return parse_dates(self._column(column), order, default_order)
+        return parse_dates(self.column(column), order, default_order)
 
     def moments(
         self, column: str, order: DateOrder | None = None, *, default_order: DateOrder | None = None
     ) -> list[datetime | None]:
         """As `dates`, in UTC. A time without a zone is taken as UTC, and a date alone as its start."""
-        return parse_moments(self._column(column), order, default_order)
+        return parse_moments(self.column(column), order, default_order)
 
     def durations(self, column: str) -> list[float | None]:
         """Seconds from `[h:]mm:ss`, and None for a blank or unreadable cell."""
-        return parse_durations(self._column(column))
+        return parse_durations(self.column(column))
 
-    def _column(self, name: str) -> Column:
+    def column(self, name: str) -> Column:
+        """The cells themselves, for a parser of the caller's own or a refusal that cites one."""
         if name in self._cells:
             return self._cells[name]
         return Column(self.name, name, [row.number for row in self.rows], [""] * len(self.rows))

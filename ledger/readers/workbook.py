@@ -23,6 +23,7 @@ MAX_PACKING_RATIO = 100
 MAX_PARTS = 10_000
 _SMALL_BYTES = 2**20
 _MAX_SETTINGS_BYTES = 16 * 2**20  # Styles and the like are parsed whole; cells and strings stream.
+_STRICT = b"purl.oclc.org/ooxml/spreadsheetml"
 _AWAITS_CALCULATION = re.compile(rb'fullCalcOnLoad="(1|true)"')
 # Built-in formats for dates in East Asian locales, which openpyxl does not list.
 _FORMATS = {**dict.fromkeys([*range(27, 32), 36, *range(50, 59)], "yyyy-mm-dd"), **BUILTIN_FORMATS}
@@ -71,6 +72,9 @@ def _archive(source: Source) -> zipfile.ZipFile:
 def _open(source: Source, worksheet: str | None) -> dict[str, Worksheet]:
     """The worksheet of that name, or else all that are visible."""
     archive = _archive(source)
+    if "xl/workbook.xml" in archive.namelist() and _STRICT in archive.read("xl/workbook.xml"):
+        hint = 'save it as "Excel Workbook (.xlsx)" or as CSV'
+        raise refusal(source.name, "is a Strict Open XML workbook, which cannot be read", hint=hint)
     reader: Any = ExcelReader(io.BytesIO(source.content), read_only=True, keep_links=False)
     reader.archive = archive
     reader.read_manifest()

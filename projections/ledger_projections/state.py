@@ -21,6 +21,8 @@ class State:
         self._load = load
         self._events: dict[str, AnyEvent] = {}
         self._derived: dict[Callable[[State], Any], Any] = {}
+        self.save: Callable[[], None] | None = None
+        """Writes the tables to the cache. Set only while the cache holds these very events."""
 
     @classmethod
     def of(cls, events: Iterable[AnyEvent]) -> "State":
@@ -35,6 +37,7 @@ class State:
         event_type = event.data.TYPE
         self._events[event.id] = event
         self._derived.clear()
+        self.save = None
         self.tables[event_type][event.id] = 1
         self._count("types", event_type)
         if event.batch:
@@ -84,3 +87,9 @@ class State:
         if projection not in self._derived:
             self._derived[projection] = projection(self)
         return cast(T, self._derived[projection])
+
+    def remember(self, table: str, key: str, value: Any) -> None:
+        """Keeps a costly result beside the fold. It outlives added events, so it must name its basis."""
+        self.tables[table][key] = value
+        if self.save:
+            self.save()

@@ -13,12 +13,25 @@ SUBJECT = DetailedSubject(
         "ratings.md": "ledger_projections.matches.ratings_page:render",
         "community.md": "ledger_projections.matches.community:render",
         "adjudications.md": "ledger_projections.matches.adjudications:render",
+        "leagues/": "ledger_projections.matches.named:render",
     },
     tables="ledger_projections.matches.tables:tables",
     pages="ledger_projections.report.matches:part",
     cli={
-        REVIEWERS: {"ratings": "ledger.cli.matches:ratings", "funnel": "ledger.cli.matches:funnel"},
-        OPERATORS: {"alias": "ledger.cli.matches:alias", "adjudicate": "ledger.cli.adjudicate:adjudicate"},
+        REVIEWERS: {
+            "ratings": "ledger.cli.ratings:ratings",
+            "predict": "ledger.cli.ratings:predict",
+            "backtest": "ledger.cli.ratings:backtest",
+            "games": "ledger.cli.games:games",
+            "leagues": "ledger.cli.ratings:leagues",
+            "funnel": "ledger.cli.matches:funnel",
+        },
+        OPERATORS: {
+            "game": "ledger.cli.games:game",
+            "dispute": "ledger.cli.games:dispute",
+            "alias": "ledger.cli.matches:alias",
+            "adjudicate": "ledger.cli.adjudicate:adjudicate",
+        },
     },
     imports={
         "identities": "ledger.cli.matches:import_identities",

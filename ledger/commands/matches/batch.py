@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import partial
 from typing import Self
 
 from ledger.commands.command import Earlier, decider
+from ledger.commands.leagues import existing_league
 from ledger.commands.matches.lookups import chosen_source
 from ledger.commands.transaction import Outcome, Receipt, Transaction, digest
 from ledger.errors import Problem, Refused
@@ -14,9 +14,10 @@ from ledger_projections.markdown import counted
 from ledger_projections.matches.adjudications import BY_RULE
 from ledger_projections.matches.games import WINS, Game
 from ledger_projections.matches.gates import Pair, Trust, trust, unclear_pairs
-from ledger_projections.matches.league import League, league
+from ledger_projections.matches.league import League, league_of
+from ledger_projections.matches.overview import overview_of
 from ledger_projections.matches.standings import Move, moves
-from ledger_projections.memos.parameters import Memo, rulebook
+from ledger_projections.memos.parameters import Memo, rulebook_of
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -38,7 +39,7 @@ class BatchReceipt(Receipt):
 
 def _applied_before(tx: Transaction, first_try: Earlier, *_: object) -> BatchReceipt:
     """What a key already applied, beside the trust and the skips as they are now."""
-    known, earlier = tx.state.derive(league), first_try.events
+    known, earlier = league_of(tx.state, vars(first_try.events[0].data)["league"]), first_try.events
     rulings = (event.data for event in earlier if isinstance(event.data, MatchAdjudicated))
     applied = tuple(_as_applied(known, said, said.evidence) for said in rulings if said.evidence)
     source = applied[0].source
@@ -54,10 +55,16 @@ def _applied_before(tx: Transaction, first_try: Earlier, *_: object) -> BatchRec
     )
 
 
-@decider(request=partial(digest, "match.batch"), replay=_applied_before)
-def adjudicate_batch(tx: Transaction, source: str | None, again: bool) -> Outcome[BatchReceipt]:
-    before = tx.state.derive(league)
-    memo = _memo(tx)
+def _digest(source: str | None, again: bool, league: str | None = None) -> str:
+    return digest("match.batch", source, again, *filter(None, [league]))
+
+
+@decider(request=_digest, replay=_applied_before)
+def adjudicate_batch(
+    tx: Transaction, source: str | None, again: bool, league: str | None = None
+) -> Outcome[BatchReceipt]:
+    before = league_of(tx.state, existing_league(tx.state, league))
+    memo = _memo(tx, league)
     source = chosen_source(before, source)
     measured = _trusted(before, source, memo)
     pairs = {game: pair for game, pair in unclear_pairs(before).items() if pair.source == source}
@@ -73,16 +80,16 @@ def adjudicate_batch(tx: Transaction, source: str | None, again: bool) -> Outcom
     )
     if not passing:
         return Outcome(reply)
-    batch = tx.new_batch(source)
+    rated, batch = overview_of(tx.state, league), tx.new_batch(source)
     for game, pair in passing.items():
         tx.record(_ruling(before, game, pair, memo, measured), batch=batch)
-    reply = replace(reply, batch=batch, moves=moves(before, tx.state.derive(league)))
+    reply = replace(reply, batch=batch, moves=moves(rated, overview_of(tx.state, league)))
     subject = f'adjudicate {counted(len(passing), "match", "matches")} from sheet "{source}"'
     return Outcome(reply, f"{subject} ({len(reply.skipped)} skipped)", list(_body(reply, memo)))
 
 
-def _memo(tx: Transaction) -> Memo:
-    if memo := tx.state.derive(rulebook).latest:
+def _memo(tx: Transaction, league: str | None) -> Memo:
+    if memo := rulebook_of(tx.state, league).latest:
         return memo
     reason = "a batch needs a ratified memo, so that its rule is fixed in advance"
     raise Refused("no_memo", Problem(reason, "memo", hint="ratify one with `ledger memo ratify FILE`"))
@@ -103,7 +110,11 @@ def _trusted(known: League, source: str, memo: Memo) -> Trust:
 
 def _undone(tx: Transaction, known: League) -> set[Game | None]:
     """The games on which a batch's ruling was taken back."""
-    by_rule = (event for event in tx.history.events(MatchAdjudicated) if event.data.evidence)
+    by_rule = (
+        each
+        for each in tx.history.events(MatchAdjudicated)
+        if each.data.evidence and each.data.league == known.name
+    )
     return {known.game_with_id.get(event.data.match_id) for event in by_rule if not tx.state.event(event.id)}
 
 
@@ -122,6 +133,7 @@ def _ruling(known: League, game: Game, pair: Pair, memo: Memo, measured: Trust) 
         trust_agree=measured.agree,
     )
     return MatchAdjudicated(
+        league=known.name,
         match_id=game.match_id,
         verdict="win",
         winner=game.first.recording.teams[pair.winner == 2].leader,

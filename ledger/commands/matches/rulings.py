@@ -1,38 +1,52 @@
-"""Rules on one game."""
+"""Rules on one game, or disputes it."""
 
 from dataclasses import dataclass
 from functools import partial
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal, get_args
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
 from ledger.commands.command import by_first_event, decider
-from ledger.commands.matches.lookups import game_named
+from ledger.commands.leagues import LeagueField, is_unset
+from ledger.commands.matches.lookups import game_named, id_meant, league_with, side_named
 from ledger.commands.transaction import Outcome, Receipt, Transaction, digest
 from ledger.errors import Problem, Refused, invalid
 from ledger_events.base import AnyEvent, Model, Text
-from ledger_events.matches import MatchAdjudicated, Name, Verdict
-from ledger_projections.matches.games import WINS, Game
-from ledger_projections.matches.ladder import why_unrated
-from ledger_projections.matches.league import League, league
+from ledger_events.matches import MatchAdjudicated, MatchDisputed, Name, Unplayed, Verdict
+from ledger_projections.matches.games import WINS, Game, Result
+from ledger_projections.matches.league import League, league_of
+from ledger_projections.matches.overview import overview_of
+from ledger_projections.matches.rulings import unplayed_in, winner_of
 from ledger_projections.matches.standings import Move, moves
+from ledger_projections.matches.stated import AnyGame
 
-Call = Literal["team1", "team2", "draw", "cancelled", "unknown"]
+Call = Literal["team1", "team2", "draw", "cancelled", "unknown", "upheld"]
+CALLS: tuple[Call, ...] = get_args(Call)
 
 
 class RulingRequest(Model):
-    """`review` is the batch id of a review, in which only a game that is still unclear can be ruled on."""
+    """`review` is the batch id of a review, in which only an unclear or disputed game can be ruled on."""
 
     match_id: Name
-    call: Call
+    call: Name = Field(description=f"{', '.join(CALLS)}, or the name of a winner.")
     note: Text
     overrule: bool = False
     review: Annotated[str, Field(pattern="^review-[a-z0-9-]{1,60}$")] | None = None
+    unplayed: Unplayed | None = Field(None, exclude_if=is_unset)
+    league: LeagueField = None
+
+    @field_validator("call")
+    @classmethod
+    def _in_any_case(cls, call: str) -> str:
+        return call.lower() if call.lower() in CALLS else call
 
 
 @dataclass(frozen=True, kw_only=True)
 class RulingReceipt(Receipt):
-    """`winner` is the winning leader as the recording names them, and `winner_name` the name shown."""
+    """`winner` is the winning side's first name as the game has it, and `winner_name` the side as shown.
+
+    `closes` are the events of the disputes that it answers.
+    """
 
     match_id: str
     verdict: Verdict
@@ -42,64 +56,73 @@ class RulingReceipt(Receipt):
     batch: str | None
     not_rated_because: str | None = None
     moves: tuple[Move, ...] = ()
+    unplayed: Unplayed | None = None
+    closes: tuple[str, ...] = ()
 
     @property
     def text(self) -> str:
-        return f"{self.match_id}: {f'{self.winner_name} won' if self.winner else self.verdict}"
+        how = f" by {self.unplayed}" if self.unplayed else ""
+        return f"{self.match_id}: {f'{self.winner_name} won{how}' if self.winner else self.verdict}"
+
+
+def _facts(known: League, event: AnyEvent) -> dict[str, Any]:
+    said = event.data
+    assert isinstance(said, MatchAdjudicated)
+    return {
+        **said.model_dump(include={"match_id", "verdict", "winner", "unplayed"}),
+        "winner_name": winner_name(known, said),
+        "event": event.id,
+        "batch": event.batch,
+        "closes": said.closes or (),
+    }
+
+
+def winner_name(known: League, said: MatchAdjudicated) -> str | None:
+    game, players = known.index.get(said.match_id), known.names.players
+    winner = winner_of(said, game, players)
+    won = game.won_by(winner) if game else None
+    return winner and players.names(game.teams[won == "team2"] if game and won else [winner])
 
 
 def _ruled_before(tx: Transaction, event: AnyEvent) -> RulingReceipt:
-    said = event.data.model_dump(include={"match_id", "verdict", "winner"})
-    said["winner_name"] = _shown(tx.state.derive(league), said["winner"])
-    return RulingReceipt(**tx.repeat_of(event), **said, event=event.id, batch=event.batch)
+    return RulingReceipt(
+        **tx.repeat_of(event), **_facts(league_of(tx.state, vars(event.data)["league"]), event)
+    )
 
 
 @decider(request=partial(digest, "match.adjudicate"), replay=by_first_event(_ruled_before))
 def adjudicate(tx: Transaction, wanted: RulingRequest) -> Outcome[RulingReceipt]:
-    before = tx.state.derive(league)
+    before = league_with(tx.state, wanted.league, wanted.match_id)
     game = game_named(before, wanted.match_id)
-    held = before.ruling_on.get(game)
-    if held and (holder := tx.state.get(held.event, MatchAdjudicated)).request == tx.request:
+    held, disputes = before.ruling_on.get(game), open_disputes(before, game)
+    if held and not disputes and (holder := tx.state.get(held.event, MatchAdjudicated)).request == tx.request:
         return Outcome(_ruled_before(tx, holder))
-    _check_open(before, game, wanted)
-    verdict: Verdict = "win" if wanted.call == "team1" or wanted.call == "team2" else wanted.call
-    payload = MatchAdjudicated(
-        match_id=wanted.match_id,
-        verdict=verdict,
-        winner=_leader(before, game, wanted) if verdict == "win" else None,
-        note=wanted.note,
-        overrule=game.recorded is not None,
-        replaces=tuple(ruling.event for ruling in before.rulings_on(game)),
-    )
+    if wanted.review and not disputes and not (isinstance(game, Game) and before.is_unclear(game)):
+        reason, hint = "was settled since the review began", f"see `ledger show {wanted.match_id}`"
+        raise Refused("already_settled", Problem(reason, "match_id", wanted.match_id, hint))
+    if wanted.call != "upheld":
+        check_overrule(before, game, wanted)
+    payload, rated = ruling_for(before, game, wanted), overview_of(tx.state, before.name)
     event = tx.record(payload, batch=wanted.review)
-    after = tx.state.derive(league)
-    game = after.game_with_id[wanted.match_id]
+    after = league_of(tx.state, before.name)
     reply = RulingReceipt(
         status="adjudicated",
-        match_id=payload.match_id,
-        verdict=verdict,
-        winner=payload.winner,
-        winner_name=_shown(after, payload.winner),
-        event=event.id,
-        batch=event.batch,
-        not_rated_because=why_unrated(game, after.ruling_on[game], after.parameters.ladder),
-        moves=moves(before, after),
+        **_facts(after, event),
+        not_rated_because=after.why_unrated(game_named(after, payload.match_id)),
+        moves=moves(rated, overview_of(tx.state, before.name)),
     )
-    overruled = [f"Overrules the recording, which says {game.recorded}."] if payload.overrule else []
+    own = "recording" if isinstance(game, Game) else "game's own result"
+    overruled = [f"Overrules the {own}, which says {game.recorded}."] if payload.overrule else []
     return Outcome(reply, f"adjudicate {reply.text}", [wanted.note, *overruled])
 
 
-def _shown(known: League, leader: str | None) -> str | None:
-    players = known.names.players
-    return players.name(players.key_of_id(leader)) if leader else None
+def open_disputes(known: League, game: AnyGame) -> tuple[str, ...]:
+    return tuple(dispute.event for dispute in known.disputes_on(game) if dispute.is_open)
 
 
-def _check_open(known: League, game: Game, wanted: RulingRequest) -> None:
-    if wanted.review and not known.is_unclear(game):
-        reason = "was settled since the review began"
-        hint = f"see `ledger show {wanted.match_id}`"
-        raise Refused("already_settled", Problem(reason, "match_id", wanted.match_id, hint))
-    if game.recorded and not wanted.overrule:
+def check_overrule(known: League, game: AnyGame, wanted: RulingRequest) -> None:
+    """A recording is evidence, so setting it aside must be meant. A dispute says that it is."""
+    if isinstance(game, Game) and game.recorded and not wanted.overrule and not open_disputes(known, game):
         winner = game.leaders[WINS.index(game.recorded)] if game.recorded in WINS else None
         result = f"{known.names.players.name(winner)} won" if winner else game.recorded
         reason = f"has a result in its recording ({result})"
@@ -107,13 +130,98 @@ def _check_open(known: League, game: Game, wanted: RulingRequest) -> None:
         raise Refused("known_result", Problem(reason, "match_id", wanted.match_id, hint))
 
 
-def _leader(known: League, game: Game, wanted: RulingRequest) -> str:
-    """Teams are numbered as in the recording that was named, which a twin may do the other way round."""
-    recording = next(each.recording for each in game.recordings if each.recording.match_id == wanted.match_id)
-    leader = recording.teams[wanted.call == "team2"].leader
-    if leader is None or not game.won_by(known.names.players.key_of_id(leader)):
-        hint = "import the recording again with its leaders, or rule draw, cancelled or unknown"
-        raise invalid(
-            Problem("that team has no known leader to name as the winner", "call", wanted.call, hint)
-        )
-    return leader
+def ruling_for(known: League, game: AnyGame, wanted: RulingRequest) -> MatchAdjudicated:
+    result, unplayed = _result(known, game, wanted), wanted.unplayed
+    if wanted.call == "upheld":
+        unplayed = unplayed or unplayed_in(game, known.ruling_on.get(game))
+    if unplayed and result not in WINS:
+        raise invalid(Problem(f"must name a winner for a {unplayed}", "call", wanted.call))
+    is_recording = isinstance(game, Game) and wanted.match_id in known.game_with_id
+    match_id = wanted.match_id if is_recording else game.match_id
+    verdict: Verdict = "win" if result == "team1" or result == "team2" else result or "unknown"
+    return MatchAdjudicated(
+        league=known.name,
+        match_id=match_id,
+        verdict=verdict,
+        **(_winner_and_loser(known, game, result, wanted) if result in WINS else {}),
+        note=wanted.note,
+        overrule=game.recorded is not None
+        and (game.recorded != result or (is_recording and wanted.overrule)),
+        replaces=tuple(ruling.event for ruling in known.rulings_on(game)),
+        unplayed=unplayed,
+        closes=open_disputes(known, game) or None,
+    )
+
+
+def _result(known: League, game: AnyGame, wanted: RulingRequest) -> Result | None:
+    """In the game's own numbering of its teams."""
+    call = wanted.call
+    if call == "upheld":
+        if not (standing := known.result(game)):
+            raise invalid(Problem("the game has no result to uphold", "call", call, "name the winner"))
+        return standing
+    if call in WINS:
+        return _numbered(known, game, wanted)
+    if call in CALLS:
+        return "draw" if call == "draw" else "cancelled" if call == "cancelled" else None
+    if (side := side_named(known.names.players, game.teams, call)) is None:
+        sides = " or ".join(repr(known.names.players.names(team)) for team in game.teams if team)
+        hint = f"give {', '.join(CALLS)}, or a winner: {sides}"
+        raise invalid(Problem("is neither a verdict nor a player of one side", "call", call, hint))
+    return WINS[side]
+
+
+def _numbered(known: League, game: AnyGame, wanted: RulingRequest) -> Result:
+    """Teams are numbered as in the recording or row that was named, which may have them swapped."""
+    side = wanted.call == "team2"
+    if not isinstance(game, Game):
+        return WINS[side]
+    named = [
+        each.leaders
+        for each in game.recordings
+        if each.recording.match_id == id_meant(known, wanted.match_id)
+    ]
+    if result := game.won_by((named[0] if named else known.row_of[game].leaders)[side]):
+        return result
+    hint = "import the recording again with its leaders, or rule draw, cancelled or unknown"
+    raise invalid(Problem("that team has no known leader to name as the winner", "call", wanted.call, hint))
+
+
+def _winner_and_loser(
+    known: League, game: AnyGame, result: Result | None, wanted: RulingRequest
+) -> dict[str, Any]:
+    side = result == "team2"
+    if not isinstance(game, Game):
+        return {"winner": game.typed[side][0][:200], "loser": game.typed[not side][0][:200]}
+    if not (leader := game.first.recording.teams[side].leader):
+        raise invalid(Problem("the winning team has no known leader", "call", wanted.call))
+    return {"winner": leader}
+
+
+class DisputeRequest(Model):
+    match_id: Name
+    reason: Text
+    league: LeagueField = None
+
+
+@dataclass(frozen=True, kw_only=True)
+class DisputeReceipt(Receipt):
+    match_id: str
+    event: str
+
+
+def _disputed_before(tx: Transaction, event: AnyEvent) -> DisputeReceipt:
+    return DisputeReceipt(**tx.repeat_of(event), match_id=event.data.refs()[0], event=event.id)
+
+
+@decider(request=partial(digest, "match.dispute"), replay=by_first_event(_disputed_before))
+def dispute(tx: Transaction, wanted: DisputeRequest) -> Outcome[DisputeReceipt]:
+    known = league_with(tx.state, wanted.league, wanted.match_id)
+    game = game_named(known, wanted.match_id)
+    for earlier in known.disputes_on(game):
+        if earlier.is_open and (earlier.reason, earlier.raised_by) == (wanted.reason, tx.actor()):
+            return Outcome(_disputed_before(tx, tx.state.get(earlier.event, MatchDisputed)))
+    event = tx.record(MatchDisputed(league=known.name, match_id=game.match_id, reason=wanted.reason))
+    return Outcome(
+        DisputeReceipt(status="disputed", match_id=game.match_id, event=event.id), body=[wanted.reason]
+    )

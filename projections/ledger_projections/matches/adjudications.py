@@ -1,41 +1,29 @@
-"""Renders `adjudications.md`, and tells one game's story."""
+"""Renders `adjudications.md`."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 
 from ledger_events.memos import MemoRatified
 from ledger_projections.lists import bullets
 from ledger_projections.markdown import counted, inline, page, table
-from ledger_projections.matches.games import WINS, Game, Result
 from ledger_projections.matches.gates import unclear_pairs
-from ledger_projections.matches.ladder import why_unrated
 from ledger_projections.matches.league import League, league_of
-from ledger_projections.matches.review import GameCard, card, irregularities, unclear_games
-from ledger_projections.matches.rulings import FLAGS, Ruling
-from ledger_projections.projection import Story
+from ledger_projections.matches.review import irregularities, unclear_games
+from ledger_projections.matches.rulings import Ruling
+from ledger_projections.matches.stated import StatedGame
 from ledger_projections.state import State
 
 BY_RULE = "The review was by rule: no person looked at these games one by one."
 
 
-@dataclass(frozen=True)
-class GameStory:
-    """`recorded` is what the recordings know, and `result` what counts."""
-
-    game: GameCard
-    recordings: tuple[str, ...]
-    recorded: Result | None
-    result: Result | None
-    not_rated_because: str | None
-    rulings: tuple[Ruling, ...]
-
-
 def verdict_text(league: League, ruling: Ruling) -> str:
-    return f"{league.names.players.name(ruling.winner)} won" if ruling.winner else ruling.verdict
+    if not ruling.winner:
+        return ruling.verdict
+    how = f" by {ruling.unplayed}" if ruling.unplayed else ""
+    return f"{league.names.players.names(ruling.winners or [ruling.winner])} won{how}"
 
 
-def render(state: State) -> str:
-    league = league_of(state)
+def render(state: State, name: str | None = None) -> str:
+    league = league_of(state, name)
     batches: dict[str | None, list[Ruling]] = {}
     for ruling in league.rulings:
         if ruling.evidence:
@@ -47,6 +35,7 @@ def render(state: State) -> str:
         f"Standing rulings: {len(league.rulings)}. "
         f"Unclear games that a ruling would put on the ladder: {len(unclear_games(league))}.",
         oddities and f"## For review\n\n{oddities}",
+        *_disputes(league),
         *(part for batch, rulings in batches.items() for part in _batch(state, league, batch, rulings)),
         *_skipped(league),
         *_by_hand(league, by_hand),
@@ -97,40 +86,42 @@ def _skipped(league: League) -> Iterator[str]:
         )
 
 
+def _disputes(league: League) -> Iterator[str]:
+    if league.disputes:
+        yield "## Disputes"
+        yield "A disputed result counts until a ruling changes it."
+        rows = []
+        for each in sorted(league.disputes, key=lambda dispute: not dispute.is_open):
+            game = league.index.get(each.match_id)
+            sides = game and " vs ".join(map(league.names.players.names, game.teams))
+            closed = f"closed by {each.closed_by}" if each.closed_by else "its game does not stand"
+            standing = "open" if each.is_open else closed
+            rows.append(
+                (each.match_id, sides, each.reason, each.raised_by, each.raised_on, standing, each.event)
+            )
+        yield table(["Match", "Sides", "Reason", "By", "On", "Standing", "Event"], rows)
+
+
 def _by_hand(league: League, rulings: Sequence[Ruling]) -> Iterator[str]:
     if rulings:
         yield "## Ruled one by one"
         yield table(
             ["Match", "Ruling", "By", "Note", "Batch", "Standing", "Event"],
             (
-                (r.match_id, _with_overrule(league, r), r.ruled_by, r.note, r.batch, _standing(r), r.event)
+                (r.match_id, with_overrule(league, r), ruler(r), r.note, r.batch, _standing(r), r.event)
                 for r in rulings
             ),
         )
 
 
-def _with_overrule(league: League, ruling: Ruling) -> str:
-    return verdict_text(league, ruling) + (", overruling the recording" if ruling.overrule else "")
+def ruler(ruling: Ruling) -> str:
+    return f"{ruling.judge}, applied by {ruling.ruled_by}" if ruling.judge else ruling.ruled_by
 
 
-def story(league: League, game: Game) -> Story:
-    details = GameStory(
-        game=card(league, game, unclear_pairs(league).get(game)),
-        recordings=tuple(each.recording.match_id for each in game.recordings),
-        recorded=game.recorded,
-        result=league.result(game),
-        not_rated_because=why_unrated(game, league.ruling_on.get(game), league.parameters.ladder),
-        rulings=league.rulings_on(game),
-    )
-    lines = [*details.game.lines(), f"{counted(len(game.recordings), 'recording')}: {_told(game.recorded)}"]
-    for ruling in details.rulings:
-        lines.append(f"ruled by {ruling.ruled_by}: {_with_overrule(league, ruling)} ({ruling.note})")
-        lines += [f"  flagged: {FLAGS[flag]}" for flag in ruling.flags]
-    why = details.not_rated_because
-    return Story(
-        "match", details, [*lines, f"not rated: {why}" if why else f"rated: {_told(details.result)}"]
-    )
-
-
-def _told(result: Result | None) -> str:
-    return f"{result} won" if result in WINS else result or "unclear"
+def with_overrule(league: League, ruling: Ruling) -> str:
+    game, said = league.index.get(ruling.match_id), verdict_text(league, ruling)
+    if not ruling.overrule:
+        return said
+    if not isinstance(game, StatedGame):
+        return f"{said}, overruling the recording"
+    return f"{said}, overruling {'the row' if game.listed else 'what was typed'}"

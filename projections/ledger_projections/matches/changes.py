@@ -3,24 +3,50 @@
 from collections.abc import Iterator
 
 from ledger_projections.matches.adjudications import verdict_text
-from ledger_projections.matches.league import League
+from ledger_projections.matches.league import League, league_of
+from ledger_projections.matches.overview import Overview, overview_of
+from ledger_projections.matches.rows import BUCKETS
 from ledger_projections.matches.standings import moves
 from ledger_projections.projection import Change
+from ledger_projections.state import State
 
 
-def changes(before: League, after: League) -> list[Change]:
-    return [*_totals(before, after), *_rulings(before, after), *_ladder(before, after)]
+def changes(earlier: State, later: State, name: str | None) -> list[Change]:
+    before, after = league_of(earlier, name), league_of(later, name)
+    old, new = overview_of(earlier, name), overview_of(later, name)
+    return [
+        *_totals(before, after, old, new),
+        *_rulings(before, after),
+        *_disputes(before, after),
+        *_ladder(old, new),
+    ]
 
 
-def _totals(before: League, after: League) -> Iterator[Change]:
-    old, new = ({"games": len(each.games), "duels": len(each.duels)} for each in (before, after))
+def _totals(before: League, after: League, was: Overview, now: Overview) -> Iterator[Change]:
+    old, new = (
+        {"games": len(each.games) + len(each.typed), "duels": rated.ladder.duel_count}
+        for each, rated in ((before, was), (after, now))
+    )
     for name in old:
         if old[name] != new[name]:
             yield Change("league", name, old[name], new[name], f"{name}: {old[name]} -> {new[name]}")
-    old, new = before.funnel.counts(), after.funnel.counts()
+    old, new = ({**dict.fromkeys(map(str, BUCKETS), 0), **each.funnel.counts()} for each in (before, after))
     for name in old:
         if old[name] != new[name]:
             yield Change("funnel", name, old[name], new[name], f"rows in {name}: {old[name]} -> {new[name]}")
+
+
+def _disputes(before: League, after: League) -> Iterator[Change]:
+    old, new = (
+        {(each.match_id, each.event): "open" if each.is_open else "closed" for each in league.disputes}
+        for league in (before, after)
+    )
+    for dispute in sorted(old | new):
+        was, now, match_id = old.get(dispute), new.get(dispute), dispute[0]
+        if was != now:
+            yield Change(
+                "dispute", match_id, was, now, f"dispute on {match_id}: {was or 'none'} -> {now or 'none'}"
+            )
 
 
 def _rulings(before: League, after: League) -> Iterator[Change]:
@@ -35,7 +61,7 @@ def _rulings(before: League, after: League) -> Iterator[Change]:
             yield Change("ruling", match_id, was, now, text)
 
 
-def _ladder(before: League, after: League) -> Iterator[Change]:
+def _ladder(before: Overview, after: Overview) -> Iterator[Change]:
     for move in moves(before, after):
         if move.before != move.after:
             was, now = ("unrated" if value is None else f"{value:.2f}" for value in (move.before, move.after))

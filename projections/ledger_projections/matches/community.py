@@ -11,13 +11,15 @@ _Tally = Counter[float]
 """How often each score was made."""
 
 
-def render(state: State) -> str:
-    league = league_of(state)
+def render(state: State, league_name: str | None = None) -> str:
+    league = league_of(state, league_name)
     members: dict[str, _Tally] = defaultdict(Counter)
     factions: dict[str, _Tally] = defaultdict(Counter)
     picks: dict[str, Counter[str]] = defaultdict(Counter)
     maps: Counter[str] = Counter()
-    for played in (duel.played for duel in league.duels):
+    for played in league.played:
+        if played.unplayed:
+            continue
         if played.map:
             maps[played.map] += 1
         for side, score in enumerate((played.score, 1 - played.score)):

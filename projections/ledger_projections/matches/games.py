@@ -7,6 +7,7 @@ from typing import Literal
 
 from ledger_events.matches import Recording, RecordingsImported
 from ledger_events.memos import PairingParameters
+from ledger_projections.matches.index import events_in
 from ledger_projections.matches.names import Names
 from ledger_projections.state import State
 
@@ -49,13 +50,31 @@ class Game:
     def first(self) -> KeyedRecording:
         return self.recordings[0]
 
+    @property
+    def event(self) -> str:
+        return self.first.event
+
+    @property
+    def teams(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        """Those who answer for the result: each leader that is known."""
+        one, two = ((leader,) if leader else () for leader in self.leaders)
+        return one, two
+
+    @property
+    def is_joined_blindly(self) -> bool:
+        """Whether recordings with different ids were taken for one game, with no duration to go by."""
+        recordings = [each.recording for each in self.recordings]
+        return len({each.match_id for each in recordings}) > 1 and any(
+            each.duration_sec is None for each in recordings
+        )
+
     def won_by(self, leader: str | None) -> Result | None:
         return WINS[self.leaders.index(leader)] if leader and leader in self.leaders else None
 
 
-def standing_recordings(state: State) -> list[tuple[Recording, str]]:
+def standing_recordings(state: State, league: str | None = None) -> list[tuple[Recording, str]]:
     """Each recording that no later one replaced, with its import's event id, in order of start."""
-    events = state.events(RecordingsImported)
+    events = events_in(state, league, RecordingsImported)
     latest = {each.key: (each, event.id) for event in events for each in event.data.recordings}
     return sorted(
         latest.values(), key=lambda pair: (pair[0].started_at, pair[0].match_id, pair[0].duration_sec or 0)
@@ -78,8 +97,13 @@ def same_map(one: str | None, other: str | None) -> bool:
     return one is None or other is None or one == other
 
 
-def games_of(recordings: Sequence[KeyedRecording], pairing: PairingParameters) -> list[Game]:
-    """Recordings that are in order of start, as games in that order."""
+def games_of(
+    recordings: Sequence[KeyedRecording], pairing: PairingParameters, *, counts_players: bool = False
+) -> list[Game]:
+    """Recordings that are in order of start, as games in that order.
+
+    An empty list of members is the same as none, unless a memo `counts_players`: its least must then hold.
+    """
     earlier = list(range(len(recordings)))
 
     def earliest(index: int) -> int:
@@ -94,7 +118,7 @@ def games_of(recordings: Sequence[KeyedRecording], pairing: PairingParameters) -
     groups: dict[int, list[KeyedRecording]] = {}
     for index, keyed in enumerate(recordings):
         groups.setdefault(earliest(index), []).append(keyed)
-    return [_game(group) for group in groups.values()]
+    return [_game(group, counts_players) for group in groups.values()]
 
 
 def _twins(recordings: Sequence[KeyedRecording], pairing: PairingParameters) -> Iterator[tuple[int, int]]:
@@ -121,13 +145,15 @@ def duration_gap(one: float | None, other: float | None) -> float | None:
     return None if one is None or other is None else round(abs(one - other), 6)
 
 
-def _game(recordings: Sequence[KeyedRecording]) -> Game:
+def _game(recordings: Sequence[KeyedRecording], counts_players: bool) -> Game:
     first = recordings[0]
     recording = first.recording
     known = [(result, keyed.event) for keyed in recordings if (result := _result(keyed, first))]
     # One recorder may have left early: a finish that another saw outranks "cancelled".
     known = [pair for pair in known if pair[0] != "cancelled"] or known
-    has_rosters = all(team.members is not None for team in recording.teams)
+    has_rosters = all(
+        team.members or (counts_players and team.members is not None) for team in recording.teams
+    )
     players = frozenset(filter(None, (*first.leaders, *first.members[0], *first.members[1])))
     return Game(
         recordings=tuple(recordings),

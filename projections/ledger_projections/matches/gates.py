@@ -69,7 +69,11 @@ class Pair:
 
 def trust(league: League, source: str) -> Trust:
     pairs = league.funnel.pairs.items()
-    known = [(entry, game) for entry, game in pairs if entry.source == source and game.recorded in WINS]
+    known = [
+        (entry, game)
+        for entry, game in pairs
+        if entry.source == source and entry.result and game.recorded in WINS
+    ]
     wrong = sorted(entry.row.row for entry, game in known if game.won_by(entry.winner) != game.recorded)
     measured = (duration_gap(entry.row.duration_sec, game.duration_sec) for entry, game in known)
     gaps = sorted(gap for gap in measured if gap is not None)

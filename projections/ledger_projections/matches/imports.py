@@ -9,11 +9,13 @@ from ledger_events.base import Event
 from ledger_events.matches import AliasAdded, IdentitiesImported, RecordingsImported, SheetImported
 from ledger_projections.markdown import counted, inline, page, table
 from ledger_projections.matches.funnel import Fate
+from ledger_projections.matches.index import events_in
 from ledger_projections.matches.league import League, league_of
 from ledger_projections.matches.suggestions import Suggestion, Unresolved, suggested_aliases, unresolved_names
 from ledger_projections.state import State
 
 MEANINGS = {
+    "not_played": "a bye, a placeholder or a disqualification",
     "no_rosters": "a team's list is empty",
     "bad_commanders": 'the leaders are not "A vs B"',
     "uneven": "the teams differ in size",
@@ -27,6 +29,8 @@ MEANINGS = {
     "overlap": "a recording is of this game, and supersedes the row",
     "excluded_name": "the rules exclude a player",
     "suspected_duplicate": "an unpaired recording may be of this game",
+    "ruled_out": "a ruling cancelled it, or left it unknown",
+    "forfeit": "a forfeit or walkover: in the record, but not in the rating",
     "rated": "on the ladder",
 }
 _MAX_RANGES_SHOWN = 12
@@ -34,7 +38,7 @@ _MAX_RANGES_SHOWN = 12
 
 @dataclass(frozen=True)
 class SheetFunnel:
-    """The current sheet of one source."""
+    """The current rows of one source. The event and the file are those of its latest import."""
 
     source: str
     event: str
@@ -59,9 +63,11 @@ class FunnelReport:
 def funnel_report(league: League, source: str | None = None) -> FunnelReport:
     counts = league.funnel.counts
     sheets = tuple(
-        SheetFunnel(data.source, event, data.file, data.sha256, len(data.rows), counts(data.source))
-        for event, data in ((sheet.id, sheet.data) for sheet in league.sheets)
-        if source in (None, data.source)
+        SheetFunnel(
+            sheet.source, last.id, last.data.file, last.data.sha256, len(sheet.rows), counts(sheet.source)
+        )
+        for sheet, last in ((each, each.events[-1]) for each in league.sheets)
+        if source in (None, sheet.source)
     )
     suspected = (entry.row.row for entry in league.funnel.suspects if source in (None, entry.source))
     unresolved = unresolved_names(league)
@@ -75,14 +81,15 @@ def funnel_report(league: League, source: str | None = None) -> FunnelReport:
     )
 
 
-def alias_command(suggestion: Suggestion) -> str:
+def alias_command(suggestion: Suggestion, league: str | None = None) -> str:
     words = [suggestion.name, suggestion.id]
-    options = ["--map"] * (suggestion.kind == "map") + ["--"] * any(word[0] == "-" for word in words)
+    options = ["--league", league] if league else []
+    options += ["--map"] * (suggestion.kind == "map") + ["--"] * any(word[0] == "-" for word in words)
     return shlex.join(["ledger", "alias", *options, *words])
 
 
-def render(state: State) -> str:
-    league = league_of(state)
+def render(state: State, name: str | None = None) -> str:
+    league = league_of(state, name)
     report = funnel_report(league)
     fates = {source: list(rows) for source, rows in groupby(league.funnel.fates, lambda fate: fate.source)}
     recordings = sum(len(game.recordings) for game in league.games)
@@ -92,20 +99,21 @@ def render(state: State) -> str:
         f"{counted(report.rows, 'row')} in {counted(len(report.sheets), 'sheet')}.",
         *_provenance(state, league),
         *(part for sheet in report.sheets for part in _sheet(sheet, fates.get(sheet.source, []))),
-        *_names(state, report),
+        *_names(state, name, report),
     )
 
 
 def _provenance(state: State, league: League) -> Iterator[str]:
-    current = {sheet.id for sheet in league.sheets}
+    current = {event.id for sheet in league.sheets for event in sheet.events}
     imports: list[tuple[Event[IdentitiesImported | RecordingsImported | SheetImported], str]] = []
-    for listed in state.events(IdentitiesImported):
+    for listed in events_in(state, league.name, IdentitiesImported):
         players, maps = len(listed.data.players), len(listed.data.maps)
         imports.append((listed, f"{counted(players, 'player')} and {counted(maps, 'map')}"))
-    for recorded in state.events(RecordingsImported):
+    for recorded in events_in(state, league.name, RecordingsImported):
         imports.append((recorded, counted(len(recorded.data.recordings), "recording")))
-    for sheet in state.events(SheetImported):
+    for sheet in events_in(state, league.name, SheetImported):
         what = f'sheet "{sheet.data.source}", {counted(len(sheet.data.rows), "row")}'
+        what += " appended" if sheet.data.appends else ""
         imports.append((sheet, what if sheet.id in current else f"{what} (replaced)"))
     if imports:
         yield "## Provenance"
@@ -136,7 +144,7 @@ def _ranges(numbers: Sequence[int]) -> str:
     return ", ".join(shown + ["…"] * (len(runs) > _MAX_RANGES_SHOWN))
 
 
-def _names(state: State, report: FunnelReport) -> Iterator[str]:
+def _names(state: State, league: str | None, report: FunnelReport) -> Iterator[str]:
     if report.unresolved_names:
         yield "## Unresolved names"
         yield "Each counts as a player of its own until `ledger alias NAME ID` merges its history."
@@ -151,9 +159,10 @@ def _names(state: State, report: FunnelReport) -> Iterator[str]:
         yield "## Suggested aliases"
         yield "None of these is applied."
         yield table(
-            ["Command", "Why"], ((alias_command(each), each.reason) for each in report.suggested_aliases)
+            ["Command", "Why"],
+            ((alias_command(each, league), each.reason) for each in report.suggested_aliases),
         )
-    if aliases := state.events(AliasAdded):
+    if aliases := events_in(state, league, AliasAdded):
         yield "## Aliases"
         yield table(
             ["Kind", "Name", "Means", "By", "Event"],

@@ -1,208 +1,235 @@
-"""Elo for leaders, from scratch."""
+"""Rates games in order with one model, and keeps each player's record and the score of the predictions."""
 
-import math
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from datetime import date
-from typing import Literal
+from decimal import Decimal
+from functools import cached_property
+from math import fsum
+from operator import attrgetter
+from typing import Any
 
-from ledger_events.memos import LadderParameters
-from ledger_projections.arithmetic import log_of_product, power_of_ten
-from ledger_projections.matches.games import Game, KeyedRecording
-from ledger_projections.matches.names import Names
-from ledger_projections.matches.rows import SheetGame
-from ledger_projections.matches.rulings import Ruling, result_of
-
-DuelSource = Literal["recording", "sheet", "adjudication"]
-_SCORES = {"team1": 1.0, "team2": 0.0, "draw": 0.5}
-# Keeps a prediction short of certainty, where its log-loss would be infinite.
-_MAX_EXPONENT = 15
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class PlayedGame:
-    """A game that counts. Each pair is (team 1, team 2), and `score` is team 1's: 1, 0.5 or 0.
-
-    Players are keys; the map and the factions are names. `event` gave the result: an import or a
-    ruling. A row has `sheet` and `row`; any other has `match_id`.
-    """
-
-    day: date
-    source: DuelSource
-    leaders: tuple[str, str]
-    members: tuple[tuple[str, ...], tuple[str, ...]]
-    factions: tuple[str | None, str | None]
-    map: str | None
-    score: float
-    event: str
-    match_id: str | None = None
-    sheet: str | None = None
-    row: int | None = None
-    ruled_by: str | None = None
-    handicap: float
-    """Team 1's mean player rating less team 2's; 0 if either has none."""
-    home: int | None = None
-    """Which side was at home, 0 or 1. None on neutral ground, and where nobody said."""
+from ledger_events.memos import Parameters, SeasonParameters
+from ledger_projections.arithmetic import DECIMALS
+from ledger_projections.matches.models import new_model
+from ledger_projections.matches.models.base import RatingModel
+from ledger_projections.matches.played import PlayedGame, Teams
 
 
 @dataclass(frozen=True, slots=True)
 class Duel:
-    """A game as it was rated. `expected` is team 1's expected score before it."""
+    """A game as it was rated. `expected` is team 1's expected score before it.
+
+    `sides` are the players whom the model rates, and the two lists give their ratings in that order.
+    """
 
     played: PlayedGame
     expected: float
-    before: tuple[float, float]
-    after: tuple[float, float]
+    sides: Teams
+    ratings_before: Sequence[float]
+    ratings_after: Sequence[float]
+
+    @property
+    def before(self) -> tuple[float, float]:
+        return self._of_teams(self.ratings_before)
+
+    @property
+    def after(self) -> tuple[float, float]:
+        return self._of_teams(self.ratings_after)
+
+    def _of_teams(self, ratings: Sequence[float]) -> tuple[float, float]:
+        """A leader's own, or the mean of a side of equals."""
+        (ones, twos), start = map(len, self.played.teams), len(self.sides[0])
+        return fsum(ratings[:ones]) / ones, fsum(ratings[start : start + twos]) / twos
+
+    def moves(self) -> Iterable[tuple[str, float, float]]:
+        """Each rated player, with their rating before and after."""
+        return zip((*self.sides[0], *self.sides[1]), self.ratings_before, self.ratings_after, strict=True)
 
 
 @dataclass(slots=True)
 class Record:
-    """One leader's running totals. `external` counts the duels that came from sheet rows."""
+    """One player's totals. `external` counts sheet rows, and `unrated` the forfeits that moved no rating."""
 
-    rating: float
     peak: float
+    last_day: int
     wins: int = 0
     losses: int = 0
     draws: int = 0
     external: int = 0
+    unrated: int = 0
 
     @property
     def games(self) -> int:
         return self.wins + self.losses + self.draws
 
 
-@dataclass
+_VALUES = attrgetter(*Record.__slots__)
+
+
 class Ladder:
-    rules: LadderParameters
-    duels: list[Duel] = field(default_factory=list)
-    records: dict[str, Record] = field(default_factory=dict)
+    """`duels` are those rated here: a restored ladder has all its totals, but not its earlier duels."""
 
-    def rate(self, played: PlayedGame) -> None:
-        rules = self.rules
-        for leader in played.leaders:
-            if leader not in self.records:
-                self.records[leader] = Record(rules.anchor, rules.anchor)
-        one, two = self.records[played.leaders[0]], self.records[played.leaders[1]]
-        before = one.rating, two.rating
-        lead = (one.rating - two.rating + rules.handicap_weight * played.handicap) / rules.scale
-        expected = 1 / (1 + power_of_ten(-max(-_MAX_EXPONENT, min(_MAX_EXPONENT, lead))))
-        self._update(one, played.score, expected, played.source == "sheet")
-        self._update(two, 1 - played.score, 1 - expected, played.source == "sheet")
-        self.duels.append(Duel(played, expected, before, (one.rating, two.rating)))
+    def __init__(self, parameters: Parameters) -> None:
+        self.rules, self._season_rules = parameters.ladder, parameters.seasons
+        self.duels: list[Duel] = []
+        self.records: dict[str, Record] = {}
+        self.last_day: date | None = None
+        self.seasons: list[str] = []
+        self.sources: Counter[str] = Counter()
+        self.totals: Counter[str] = Counter()
+        self._product_of_chances = Decimal(1)
+        self._met: dict[str, str] = {}
+        """Leads from a player to the one who stands for all whom games connect them with."""
+        self._saved_model: Any = None
 
-    def _update(self, record: Record, score: float, expected: float, is_external: bool) -> None:
-        rules = self.rules
-        settled = min(1, record.games / rules.settle_games) if rules.settle_games else 1
-        k = rules.k_start + (rules.k_settled - rules.k_start) * settled
-        record.rating += k * (rules.external_k_scale if is_external else 1) * (score - expected)
-        record.peak = max(record.peak, record.rating)
-        record.wins += score == 1
-        record.losses += score == 0
-        record.draws += score == 0.5
-        record.external += is_external
+    @cached_property
+    def model(self) -> RatingModel:
+        model = new_model(self.rules)
+        if self._saved_model:
+            model.restore(self._saved_model)
+        return model
+
+    def rate(self, played: PlayedGame, *, on_record: bool = True) -> None:
+        """A game that is not `on_record` moves the ratings, and counts in no total."""
+        model, sides = self.model, played.teams
+        self._enter_season(season_of(played, self._season_rules, self.seasons))
+        self.last_day = played.day
+        if model.RATES_MEMBERS:
+            sides = (*sides[0], *played.members[0]), (*sides[1], *played.members[1])
+        players, duel = (*sides[0], *sides[1]), None
+        if not played.unplayed or self.rules.rate_forfeits:
+            before = model.ratings(players, played.day)
+            duel = Duel(played, model.learn(played), sides, before, model.ratings(players, played.day))
+            self._join(players)
+        if on_record:
+            self._note_records(played, sides, duel)
+            self._note_totals(played, duel)
+
+    def _enter_season(self, season: str | None) -> None:
+        if season and season not in self.seasons:
+            self.seasons.append(season)
+            if self.last_day and self._season_rules.carry_over < 1:
+                self.model.start_season(self._season_rules.carry_over)
+
+    def _note_records(self, played: PlayedGame, sides: Teams, duel: Duel | None) -> None:
+        day = played.day.toordinal()
+        for side, score in zip(sides, (played.score, 1 - played.score), strict=True):
+            for player in side:
+                record = self.records.get(player) or self._new_record(player, played, duel)
+                record.last_day = day
+                record.wins += score == 1
+                record.losses += score == 0
+                record.draws += score == 0.5
+                record.external += played.source == "sheet"
+                record.unrated += duel is None
+        for player, _, after in duel.moves() if duel else ():
+            self.records[player].peak = max(self.records[player].peak, after)
+
+    def _new_record(self, player: str, played: PlayedGame, duel: Duel | None) -> Record:
+        before = (rating for each, rating, _ in (duel.moves() if duel else ()) if each == player)
+        first = next(before) if duel else self.model.ratings([player], played.day)[0]
+        self.records[player] = Record(first, played.day.toordinal())
+        return self.records[player]
+
+    def _note_totals(self, played: PlayedGame, duel: Duel | None) -> None:
+        totals = self.totals
+        totals["with_leaders"] += played.has_leaders
+        if duel is None:
+            totals["unplayed"] += 1
+            return
+        self.duels.append(duel)
+        self.sources[played.source] += 1
+        if played.score != 0.5:
+            chance = duel.expected if played.score else 1 - duel.expected
+            totals["decided"] += 1
+            totals["half_points"] += 1 if chance == 0.5 else 2 * (chance > 0.5)
+            self._product_of_chances = DECIMALS.multiply(self._product_of_chances, Decimal(chance))
+
+    def _join(self, players: Sequence[str]) -> None:
+        first, *others = map(self.group_of, players)
+        for other in others:
+            self._met[other] = first
+
+    def group_of(self, player: str) -> str:
+        """The same for any two players whom a chain of rated games connects."""
+        met = self._met
+        while (above := met.get(player, player)) != player:
+            met[player] = met.get(above, above)
+            player = above
+        return player
+
+    @property
+    def duel_count(self) -> int:
+        return self.sources.total()
+
+    @property
+    def has_leaders(self) -> bool:
+        """Whether it lists the leaders of teams, as the club's does, and not all who play."""
+        is_led = self.totals["with_leaders"] > 0 or not self.records
+        return is_led and self.rules.model != "skill"
 
     def accuracy_and_log_loss(self) -> tuple[float, float] | None:
         """Of the chance that each winner was given; None until a duel has a winner."""
-        decided = (duel for duel in self.duels if duel.played.score != 0.5)
-        chances = [duel.expected if duel.played.score else 1 - duel.expected for duel in decided]
-        if not chances:
+        if not (decided := self.totals["decided"]):
             return None
-        right = sum(0.5 if chance == 0.5 else chance > 0.5 for chance in chances)
-        return right / len(chances), -log_of_product(chances) / len(chances)
+        return self.totals["half_points"] / 2 / decided, -float(
+            self._product_of_chances.ln(DECIMALS)
+        ) / decided
+
+    def saved(self) -> dict[str, Any]:
+        return {
+            "records": {player: _VALUES(record) for player, record in self.records.items()},
+            "last_day": self.last_day and self.last_day.toordinal(),
+            "seasons": self.seasons,
+            "sources": dict(self.sources),
+            "totals": dict(self.totals),
+            "product": str(self._product_of_chances),
+            "met": self._met,
+            "model": self.model.saved(),
+        }
+
+    @classmethod
+    def restored(cls, parameters: Parameters, saved: dict[str, Any]) -> "Ladder":
+        ladder = cls(parameters)
+        ladder.records = {player: Record(*values) for player, values in saved["records"].items()}
+        ladder.last_day = date.fromordinal(saved["last_day"]) if saved["last_day"] else None
+        ladder.seasons, ladder._met = list(saved["seasons"]), dict(saved["met"])
+        ladder.sources, ladder.totals = Counter(saved["sources"]), Counter(saved["totals"])
+        ladder._product_of_chances = Decimal(saved["product"])
+        ladder._saved_model = saved["model"]
+        return ladder
 
 
-def obstacle(game: Game, rules: LadderParameters) -> str | None:
-    """What keeps a game off the ladder whatever its result."""
-    if not all(game.leaders) or game.leaders[0] == game.leaders[1]:
-        return "no_leader"
-    if game.players is not None and len(game.players) < rules.min_players:
-        return "too_few_players"
-    if game.duration_sec is not None and game.duration_sec < rules.min_duration_sec:
-        return "too_short"
-    return None
-
-
-def why_unrated(game: Game, ruling: Ruling | None, rules: LadderParameters) -> str | None:
-    result = result_of(game, ruling)
-    if result not in _SCORES:
-        return result or "no_result"
-    return obstacle(game, rules)
-
-
-def ladder_of(
-    recordings: Sequence[KeyedRecording],
-    games: Sequence[Game],
-    rulings: Mapping[Game, Ruling],
-    entries: Iterable[SheetGame],
-    names: Names,
-    rules: LadderParameters,
-) -> Ladder:
-    """Each day's recordings by start, then its rows, which use the player ratings left by then."""
-    rated = {id(game.first): game for game in games if not why_unrated(game, rulings.get(game), rules)}
-    rows = sorted(entries, key=lambda entry: (entry.source, entry.row.row))
-    ladder = Ladder(rules)
-    latest: dict[str, float] = {}
-    timeline: list[KeyedRecording | SheetGame] = [*recordings, *rows]
-    for item in sorted(timeline, key=_day):
-        if isinstance(item, SheetGame):
-            ladder.rate(_played_row(item, latest, names))
-            continue
-        if game := rated.get(id(item)):
-            ladder.rate(_played_game(game, rulings.get(game), names))
-        latest.update(_player_ratings(item, "after", names))
+def ladder_of(games: Iterable[PlayedGame], parameters: Parameters) -> Ladder:
+    ladder = Ladder(parameters)
+    for played in games:
+        ladder.rate(played)
     return ladder
 
 
-def _day(item: KeyedRecording | SheetGame) -> date:
-    return item.day if isinstance(item, SheetGame) else item.recording.started_at.date()
+def season_of(played: PlayedGame, rules: SeasonParameters, so_far: Sequence[str]) -> str | None:
+    """The one that the game names, or that its day falls in, or else the one in progress."""
+    begun = [(day, name) for name, day in rules.starts.items() if day <= played.day]
+    return played.season or (max(begun)[1] if begun else next(reversed(so_far), None))
 
 
-def _player_ratings(
-    keyed: KeyedRecording, when: Literal["before", "after"], names: Names
-) -> dict[str, float]:
-    given = ((player, getattr(each, when)) for player, each in (keyed.recording.player_ratings or {}).items())
-    return {names.players.key_of_id(player): value for player, value in given if value is not None}
+def seasons_of(games: Iterable[PlayedGame], rules: SeasonParameters) -> list[str | None]:
+    """Each game's."""
+    so_far: list[str] = []
+    found = []
+    for played in games:
+        found.append(season := season_of(played, rules, so_far))
+        if season and season not in so_far:
+            so_far.append(season)
+    return found
 
 
-def _handicap(members: Sequence[Sequence[str]], ratings: Mapping[str, float]) -> float:
-    ones, twos = ([ratings[member] for member in side if member in ratings] for side in members)
-    return math.fsum(ones) / len(ones) - math.fsum(twos) / len(twos) if ones and twos else 0.0
-
-
-def _factions(typed: Iterable[str | None], names: Names) -> tuple[str | None, str | None]:
-    one, two = (names.factions.name(names.factions.key(name)) if name else None for name in typed)
-    return one, two
-
-
-def _played_game(game: Game, ruling: Ruling | None, names: Names) -> PlayedGame:
-    keyed = game.first
-    decisive = ruling if ruling and ruling.result else None
-    return PlayedGame(
-        day=game.day,
-        source="adjudication" if decisive else "recording",
-        leaders=(str(game.leaders[0]), str(game.leaders[1])),
-        members=keyed.members,
-        factions=_factions((team.faction for team in keyed.recording.teams), names),
-        map=names.maps.name(game.map) if game.map else None,
-        score=_SCORES[str(result_of(game, ruling))],
-        event=decisive.event if decisive else str(game.recorded_in),
-        match_id=game.match_id,
-        ruled_by=decisive.ruled_by if decisive else None,
-        handicap=_handicap(keyed.members, _player_ratings(keyed, "before", names)),
-    )
-
-
-def _played_row(entry: SheetGame, ratings: Mapping[str, float], names: Names) -> PlayedGame:
-    return PlayedGame(
-        day=entry.day,
-        source="sheet",
-        leaders=entry.leaders,
-        members=entry.members,
-        factions=_factions(entry.row.factions or (None, None), names),
-        map=names.maps.name(entry.map) if entry.map and entry.row.map else None,
-        score=0.5 if entry.winner is None else float(entry.winner == entry.leaders[0]),
-        event=entry.event,
-        sheet=entry.source,
-        row=entry.row.row,
-        handicap=_handicap(entry.members, ratings),
-    )
+def season_ladder(games: Sequence[PlayedGame], parameters: Parameters, season: str) -> Ladder:
+    """The ratings after the season's last game, with the records of that season alone."""
+    ladder, seasons = Ladder(parameters), seasons_of(games, parameters.seasons)
+    last = max((index for index, each in enumerate(seasons) if each == season), default=-1)
+    for played, its_season in zip(games[: last + 1], seasons, strict=False):
+        ladder.rate(played, on_record=its_season == season)
+    return ladder

@@ -2,14 +2,34 @@
 
 import string
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 
 from ledger_events import unicode14
 from ledger_events.matches import AliasAdded, IdentitiesImported, Identity, NameKind, Recording
+from ledger_projections.matches.index import events_in
 from ledger_projections.state import State
 
 UNRESOLVED = "name:"
+_PLACEHOLDERS = frozenset(
+    [
+        "bye",
+        "na",
+        "nan",
+        "null",
+        "none",
+        "tba",
+        "tbc",
+        "tbd",
+        "unknown",
+        "noopponent",
+        "dq",
+        "dsq",
+        "forfeit",
+        "walkover",
+    ]
+)
+_BLANK_MARKS = frozenset("-–—?_.*/ ")
 
 
 def normalised(name: str) -> str:
@@ -22,6 +42,15 @@ def _normalised(name: str) -> str:
     return "".join(filter(_tells_apart, folded)) or "".join(folded.split())
 
 
+def spelling(name: str) -> str:
+    """The name without case and spaces, but with its punctuation."""
+    return unicode14.apply(_spelling, name)
+
+
+def _spelling(name: str) -> str:
+    return "".join(unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold()).split())
+
+
 def _tells_apart(char: str) -> bool:
     category = unicodedata.category(char)
     return category[0] not in "PZ" and category not in ("Cc", "Cf") and char not in string.punctuation
@@ -31,7 +60,8 @@ class Directory:
     """The names of one kind of thing.
 
     An alias outranks imported names, which outrank an id's own spelling. Imports add up, but a name
-    moves when a later import gives it to one id and lists its former owner without it.
+    moves when a later import gives it to one id and lists its former owner without it. Punctuation counts
+    only where it must: in an exact alias, and between owners of names that are otherwise the same.
     """
 
     def __init__(
@@ -43,46 +73,95 @@ class Directory:
         shows_ids: bool = False,
     ) -> None:
         self._owners: dict[str, list[str]] = {}
+        self._spelt: dict[str, list[str]] = {}
         self._shown: dict[str, str] = {}
         for identities in imports:
             self._learn(identities, shows_ids)
         self._imported_ids = set(self._shown)
-        self._aliases = {normalised(alias.name): alias.id for alias in aliases}
+        self._aliases: dict[str, str] = {}
+        self._exact: dict[str, str] = {}
+        self._aliased = {spelling(alias.name) for alias in aliases}
         for alias in aliases:
-            self._shown.setdefault(alias.id, alias.id if shows_ids else alias.name)
-        for recorded in recorded_ids:
+            self._learn_alias(alias, shows_ids)
+        self._cased: dict[str, list[str]] = {}
+        for known in self._shown:
+            self._cased.setdefault(unicode14.casefold(known), []).append(known)
+        self.recorded_ids = tuple(dict.fromkeys(recorded_ids))
+        for recorded in self.recorded_ids:
+            self._cased.setdefault(unicode14.casefold(recorded), [recorded])
             self._shown.setdefault(recorded, recorded)
         self._ids_spelt: dict[str, list[str]] = {}
         for known in self._shown:
-            self._ids_spelt.setdefault(normalised(known), []).append(known)
+            # An id that an exact alias made must not draw in the names that it was set apart from.
+            if known in self._imported_ids or known not in self._exact.values():
+                self._ids_spelt.setdefault(normalised(known), []).append(known)
+        self._declared_ids = self._imported_ids | {alias.id for alias in aliases}
         self._keys: dict[str, str] = {}
         self._keys_of_ids: dict[str, str] = {}
+        self._placeholders: dict[str, bool] = {}
 
     def _learn(self, identities: Sequence[Identity], shows_ids: bool) -> None:
         listed = {identity.id for identity in identities}
-        claims: dict[str, list[str]] = {}
         for identity in identities:
             self._shown[identity.id] = identity.id if shows_ids or not identity.names else identity.names[0]
-            for name in dict.fromkeys(map(normalised, identity.names)):
-                claims.setdefault(name, []).append(identity.id)
-        for name, owners in claims.items():
-            self._owners[name] = [old for old in self._owners.get(name, ()) if old not in listed] + owners
+        for known, form in ((self._owners, normalised), (self._spelt, spelling)):
+            claims: dict[str, list[str]] = {}
+            for identity in identities:
+                for name in dict.fromkeys(map(form, identity.names)):
+                    claims.setdefault(name, []).append(identity.id)
+            for name, owners in claims.items():
+                known[name] = [old for old in known.get(name, ()) if old not in listed] + owners
+
+    def _learn_alias(self, alias: AliasAdded, shows_ids: bool) -> None:
+        self._shown.setdefault(alias.id, alias.id if shows_ids else alias.name)
+        if alias.exact:
+            self._exact[spelling(alias.name)] = alias.id
+        else:
+            self._exact.pop(spelling(alias.name), None)
+            self._aliases[normalised(alias.name)] = alias.id
 
     def key(self, name: str) -> str:
         """The id that a typed name means, or `name:<normalised>` if it is unknown or ambiguous."""
         if name not in self._keys:
-            meanings = self.meanings(name)
-            key = self._keys[name] = meanings[0] if len(meanings) == 1 else UNRESOLVED + normalised(name)
+            key = self._keys[name] = self.peek(name)
             self._shown.setdefault(key, name)
         return self._keys[name]
 
+    def peek(self, name: str) -> str:
+        """As `key`, but it does not remember the spelling as the one to show."""
+        meanings = self.meanings(name)
+        return meanings[0] if len(meanings) == 1 else UNRESOLVED + normalised(name)
+
     def meanings(self, name: str) -> list[str]:
         """Every id that the name could mean."""
-        plain = normalised(name)
-        if plain in self._aliases:
-            return [self.key_of_id(self._aliases[plain])]
-        ids = self._owners.get(plain) or self._ids_spelt.get(plain, [])
+        if aliased := self._alias_of(name):
+            return [self.key_of_id(aliased)]
+        if not (ids := self._owners_of(name)):
+            ids = self._ids_spelt.get(normalised(name), [])
+            ids = [known for known in ids if spelling(known) == spelling(name)] or ids
+        if not ids:
+            ids = [known for known in self._exact.values() if spelling(known) == spelling(name)]
         return sorted({self.key_of_id(known) for known in ids})
+
+    def _alias_of(self, name: str) -> str | None:
+        return (self._exact and self._exact.get(spelling(name))) or self._aliases.get(normalised(name))
+
+    def _owners_of(self, name: str) -> list[str]:
+        owners = self._owners.get(normalised(name), [])
+        if len(owners) < 2:
+            return owners
+        return [owner for owner in owners if owner in self._spelt.get(spelling(name), ())] or owners
+
+    def is_declared(self, name: str) -> bool:
+        """Whether an alias or an identities file has this very spelling."""
+        return spelling(name) in self._spelt or spelling(name) in self._aliased
+
+    def is_placeholder(self, name: str) -> bool:
+        """Whether it stands for nobody, as `BYE` and `?` do unless someone is known by them."""
+        if name not in self._placeholders:
+            looks_so = normalised(name) in _PLACEHOLDERS or _BLANK_MARKS.issuperset(name)
+            self._placeholders[name] = looks_so and not self.meanings(name)
+        return self._placeholders[name]
 
     def key_of_id(self, given: str) -> str:
         """The id itself, unless it has been made another's name."""
@@ -95,13 +174,26 @@ class Directory:
         return self._keys_of_ids[given]
 
     def _merged_into(self, given: str) -> str:
-        plain = normalised(given)
-        owners = [] if given in self._imported_ids else self._owners.get(plain, [])
-        return self._aliases.get(plain) or (owners[0] if len(owners) == 1 else given)
+        if aliased := self._alias_of(given):
+            # An id that was set apart stays so, whatever the names around it are made to mean.
+            return (
+                given if given in self._exact.values() and spelling(given) not in self._aliased else aliased
+            )
+        if given in self._imported_ids or given in self._exact.values():
+            return given
+        if len(owners := self._owners_of(given)) == 1:
+            return owners[0]
+        same_but_for_case = (
+            [] if given in self._declared_ids else self._cased.get(unicode14.casefold(given), [])
+        )
+        return same_but_for_case[0] if len(same_but_for_case) == 1 else given
 
     def name(self, key: str) -> str:
         """The name to show. An unresolved one is spelt as it was first met."""
         return self._shown.get(key, key)
+
+    def names(self, team: Iterable[str]) -> str:
+        return " & ".join(map(self.name, team))
 
     def knows(self, key: str) -> bool:
         return key in self._shown and not key.startswith(UNRESOLVED)
@@ -110,9 +202,18 @@ class Directory:
         """The key that a user means by an id, a key or a name. Unlike `key`, it remembers nothing."""
         if self.knows(text):
             return self.key_of_id(text)
-        name = text.removeprefix(UNRESOLVED)
-        meanings = self.meanings(name)
-        return meanings[0] if len(meanings) == 1 else UNRESOLVED + normalised(name)
+        return self.peek(text.removeprefix(UNRESOLVED))
+
+    def has_met(self, key: str) -> bool:
+        return key in self._shown
+
+    def shown(self) -> Mapping[str, str]:
+        """Every key so far, with its name."""
+        return self._shown
+
+    def meet(self, shown: Mapping[str, str]) -> None:
+        """Goes on from what `shown` gave earlier."""
+        self._shown.update(shown)
 
     def known_names(self) -> list[str]:
         """The imported names and the aliases, normalised."""
@@ -129,14 +230,21 @@ class Names:
         return self.players if kind == "player" else self.maps
 
 
-def names_in(state: State, recordings: Iterable[Recording]) -> Names:
-    imports = [event.data for event in state.events(IdentitiesImported)]
-    aliases = [event.data for event in state.events(AliasAdded)]
+def names_in(state: State, recordings: Iterable[Recording], league: str | None = None) -> Names:
     teams = (team for recording in recordings for team in recording.teams)
     recorded_ids = (player for team in teams for player in (team.leader, *(team.members or ())) if player)
-    of_players, of_maps = ([alias for alias in aliases if alias.kind == kind] for kind in ("player", "map"))
+    maps = (event.data.maps for event in events_in(state, league, IdentitiesImported))
     return Names(
-        players=Directory((each.players for each in imports), of_players, recorded_ids),
-        maps=Directory((each.maps for each in imports), of_maps, shows_ids=True),
+        players=players_in(state, league, recorded_ids),
+        maps=Directory(maps, _aliases(state, league, "map"), shows_ids=True),
         factions=Directory(),
     )
+
+
+def players_in(state: State, league: str | None, recorded_ids: Iterable[str]) -> Directory:
+    players = (event.data.players for event in events_in(state, league, IdentitiesImported))
+    return Directory(players, _aliases(state, league, "player"), recorded_ids)
+
+
+def _aliases(state: State, league: str | None, kind: NameKind) -> list[AliasAdded]:
+    return [event.data for event in events_in(state, league, AliasAdded) if event.data.kind == kind]

@@ -33,7 +33,7 @@ class Meetings(Generic[MeetingT]):
 
 def jaccard(entry: SheetGame, game: Game) -> float | None:
     """The share of all players that both name; None if either has no rosters."""
-    if game.players is None or entry.row.rosters is None:
+    if game.players is None or (entry.row.rosters is None and entry.row.teams is None):
         return None
     return len(entry.players & game.players) / len(entry.players | game.players)
 

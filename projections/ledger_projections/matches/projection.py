@@ -1,48 +1,91 @@
 """Matches, as the rest of the product sees them. A fold imports this, so the league is imported late."""
 
-from __future__ import annotations
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
-from collections.abc import Sequence
-from typing import TYPE_CHECKING
-
+from ledger_events.base import AnyEvent
+from ledger_events.leagues import LeaguePayload
+from ledger_events.matches import GameRecorded
 from ledger_projections.markdown import counted
-from ledger_projections.projection import Change, DayOf, Irregularity, Projection, Story
+from ledger_projections.matches import index
+from ledger_projections.projection import Change, DayOf, Irregularity, Patch, Projection, Story
 from ledger_projections.state import State
 
-if TYPE_CHECKING:
-    from ledger_projections.matches.league import League
 
-
-def _league(state: State) -> League:
-    from ledger_projections.matches.league import league
-
-    return state.derive(league)
+def _prefix(league: str | None) -> str:
+    return f"{league}: " if league else ""
 
 
 class MatchesProjection(Projection):
-    def irregularities(self, state: State) -> Sequence[Irregularity]:
-        from ledger_projections.matches.review import irregularities
+    def fold(self, state: State, event: AnyEvent) -> None:
+        index.fold(state, event)
 
-        return list(irregularities(_league(state)))
+    def revise(self, state: State, added: Sequence[AnyEvent]) -> Mapping[str, str | Patch] | None:
+        """Only the views of the leagues concerned; and a typed game changes the ratings alone."""
+        from ledger_projections.matches import ratings_page
+
+        payloads = [event.data for event in added if isinstance(event.data, LeaguePayload)]
+        views: dict[str, str] = {}
+        for name in dict.fromkeys(payload.league for payload in payloads):
+            if index.landmarks(state, name)[0] >= added[0].id:
+                return None
+            if all(isinstance(payload, GameRecorded) for payload in payloads):
+                views[f"leagues/{name}/ratings.md" if name else "ratings.md"] = ratings_page.render(
+                    state, name
+                )
+            elif name:
+                from ledger_projections.matches.named import views_of
+
+                views |= views_of(state, name)
+            else:
+                views |= {
+                    view: self.render(view, state) for view in self.subject.views if view.endswith(".md")
+                }
+        return views
+
+    def irregularities(self, state: State) -> Sequence[Irregularity]:
+        from ledger_projections.matches.overview import overview_of
+
+        return [
+            replace(oddity, text=_prefix(name) + oddity.text)
+            for name in index.all_leagues(state)
+            for oddity in overview_of(state, name).irregularities
+        ]
 
     def changes(self, before: State, after: State) -> Sequence[Change]:
         from ledger_projections.matches.changes import changes
+        from ledger_projections.memos.projection import in_league
 
-        return changes(_league(before), _league(after))
+        names = dict.fromkeys([*index.all_leagues(before), *index.all_leagues(after)])
+        return [in_league(change, name) for name in names for change in changes(before, after, name)]
 
     def status(self, state: State) -> Sequence[str]:
-        from ledger_projections.matches.review import unclear_games
+        from ledger_projections.matches.overview import overview_of
 
-        league = _league(state)
-        rated = f"{counted(len(league.duels), 'duel')} of {counted(len(league.ladder.records), 'leader')}"
-        return [f"{rated}, {counted(len(unclear_games(league)), 'unclear game')} to review"]
+        lines = []
+        for name in index.all_leagues(state):
+            if index.landmarks(state, name)[0]:
+                overview = overview_of(state, name)
+                ladder = overview.ladder
+                players = counted(len(ladder.records), "leader" if ladder.has_leaders else "player")
+                line = f"{_prefix(name)}{counted(ladder.duel_count, 'duel')} of {players}"
+                if overview.unclear or ladder.has_leaders:
+                    line += f", {counted(overview.unclear, 'unclear game')} to review"
+                if overview.disputed:
+                    line += f", {counted(overview.disputed, 'open dispute')}"
+                lines.append(line)
+        return lines
 
     def names(self, state: State) -> Sequence[str]:
-        return list(_league(state).game_with_id)
+        from ledger_projections.matches.league import league_of
+
+        return [each for name in index.all_leagues(state) for each in league_of(state, name).index.ids()]
 
     def story(self, state: State, ref: str, day_of: DayOf | None) -> Story | None:
-        from ledger_projections.matches.adjudications import story
+        from ledger_projections.matches.league import league_of
+        from ledger_projections.matches.story import story
 
-        league = _league(state)
-        game = league.game_with_id.get(ref)
-        return story(league, game) if game else None
+        for league in (league_of(state, name) for name in index.all_leagues(state)):
+            if game := league.index.get(ref):
+                return story(league, game)
+        return None

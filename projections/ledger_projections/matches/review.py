@@ -6,9 +6,9 @@ from datetime import datetime
 
 from ledger_projections.matches.games import Game
 from ledger_projections.matches.gates import Pair, unclear_pairs
-from ledger_projections.matches.ladder import obstacle
 from ledger_projections.matches.league import League
 from ledger_projections.matches.rulings import FLAGS
+from ledger_projections.matches.timeline import obstacle
 from ledger_projections.projection import Irregularity
 
 
@@ -72,3 +72,17 @@ def irregularities(league: League) -> Iterator[Irregularity]:
         if game.disputed and game not in league.ruling_on:
             text = f"the recordings of {game.match_id} know different results; the earliest holds"
             yield Irregularity("disputed_game", text, tuple(sorted({each.event for each in game.recordings})))
+        if game.is_joined_blindly and game not in league.ruling_on:
+            ids = ", ".join(dict.fromkeys(each.recording.match_id for each in game.recordings))
+            text = (
+                f"the recordings {ids} count as one game, with no duration to tell them apart; "
+                "if they are not, give their durations or lower pairing.dual_start_sec"
+            )
+            yield Irregularity(
+                "joined_blindly", text, tuple(sorted({each.event for each in game.recordings}))
+            )
+        row = league.row_of.get(game)
+        listed = row and row.result and (game.won_by(row.winner) or "draw")
+        if row and listed and game.recorded not in (None, listed) and game not in league.ruling_on:
+            text = f"{row.place} gives another result than the recording {game.match_id}; the recording holds"
+            yield Irregularity("contradicting_row", text, (row.event, str(game.recorded_in)))

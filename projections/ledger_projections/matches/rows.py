@@ -1,17 +1,18 @@
 """The checks that a sheet's row passes or fails by itself."""
 
-import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import date
 from typing import Literal, NamedTuple, get_args
 
-from ledger_events.base import Event
-from ledger_events.matches import SheetImported, SheetRow
+from ledger_events.matches import Outcome, SheetRow
 from ledger_events.memos import EligibilityParameters
 from ledger_projections.matches.names import Directory, Names, normalised
-from ledger_projections.state import State
+from ledger_projections.matches.played import Teams
+from ledger_projections.matches.sheets import Listed, sides_text, typed_teams
 
 Bucket = Literal[
+    "not_played",
     "no_rosters",
     "bad_commanders",
     "uneven",
@@ -25,10 +26,13 @@ Bucket = Literal[
     "overlap",
     "excluded_name",
     "suspected_duplicate",
+    "ruled_out",
+    "forfeit",
     "rated",
 ]
 BUCKETS: tuple[Bucket, ...] = get_args(Bucket)
-_VERSUS = re.compile(r"(?<=\s)vs\.?(?=\s)", re.IGNORECASE)
+RARE_BUCKETS = ("not_played", "ruled_out", "forfeit")
+"""A funnel lists these only if they have rows."""
 _DRAWS = ("draw", "tie")
 
 
@@ -37,19 +41,41 @@ class Rejection(NamedTuple):
     reason: str
 
 
+@dataclass(frozen=True)
+class Limits:
+    """What the rules ask of a row. `stated` names the parameters that a memo has set."""
+
+    rules: EligibilityParameters
+    stated: Collection[str]
+
+    def applies(self, name: str, listed: Listed) -> bool:
+        """The defaults are the club's, and mean nothing to another sport."""
+        return listed.is_club or f"eligibility.{name}" in self.stated
+
+
 @dataclass(frozen=True, slots=True, eq=False)
 class SheetGame:
-    """A row that describes a game, with its names as keys. A draw has no `winner`."""
+    """A row that describes a game, with its names as keys. Only one that was ruled on may lack a `result`."""
 
+    id: str
     source: str
     event: str
     row: SheetRow
     day: date
     map: str | None
-    leaders: tuple[str, str]
-    members: tuple[tuple[str, ...], tuple[str, ...]]
+    teams: Teams
+    members: Teams
     players: frozenset[str]
-    winner: str | None
+    result: Outcome | None
+    is_club: bool
+
+    @property
+    def leaders(self) -> tuple[str, str]:
+        return self.teams[0][0], self.teams[1][0]
+
+    @property
+    def winner(self) -> str | None:
+        return self.leaders[self.result == "team2"] if self.result in ("team1", "team2") else None
 
     @property
     def content(self) -> tuple[object, ...]:
@@ -61,80 +87,95 @@ class SheetGame:
         return f'row {self.row.row} of "{self.source}"'
 
 
-def current_sheets(state: State) -> list[Event[SheetImported]]:
-    """The newest sheet of each source, in the order in which the sources first came."""
-    return list({event.data.source: event for event in state.events(SheetImported)}.values())
-
-
-def screen(
-    row: SheetRow, source: str, event: str, names: Names, limits: EligibilityParameters
-) -> SheetGame | Rejection:
-    """The first check that the row fails, or else what it says."""
-    players = names.players
-    if row.rosters and not all(row.rosters):
-        return Rejection("no_rosters", "a team's list is empty")
-    leaders = _leaders(row, players)
-    if leaders is None:
-        typed = row.commanders if row.sides is None else " vs ".join(row.sides)
-        return Rejection("bad_commanders", f'"{typed}" is not two different leaders, as in "A vs B"')
+def screen(listed: Listed, names: Names, limits: Limits, is_ruled: bool = False) -> SheetGame | Rejection:
+    """The first check that the row fails, or else what it says. A ruling makes up for a missing result."""
+    players, row = names.players, listed.row
+    teams = teams_of(listed, players)
+    if isinstance(teams, Rejection):
+        return teams
     ones, twos = (
-        tuple(key for key in dict.fromkeys(map(players.key, roster)) if key != leader)
-        for roster, leader in zip(row.rosters or ((), ()), leaders, strict=True)
+        tuple(key for key in dict.fromkeys(map(players.key, roster)) if key not in team)
+        for roster, team in zip(row.rosters or ((), ()), teams, strict=True)
     )
-    everyone = frozenset((*leaders, *ones, *twos))
-    if row.rosters and (fault := _size_fault(len(ones) + 1, len(twos) + 1, limits)):
+    everyone = frozenset((*teams[0], *teams[1], *ones, *twos))
+    if fault := _size_fault(listed, len(teams[0]) + len(ones), len(teams[1]) + len(twos), limits):
         return fault
     for straggler in row.stragglers or ():
         if players.key(straggler) in everyone:
             return Rejection("straggler", f"{straggler} is a straggler and also plays")
-    winner = _winner(row, leaders, players)
-    if isinstance(winner, Rejection):
-        return winner
-    if fault := _duration_fault(row, limits):
+    result = result_in(row, teams, players)
+    if isinstance(result, Rejection) and not is_ruled:
+        return result
+    if fault := _duration_fault(listed, limits):
         return fault
-    if row.day is None:
+    if listed.day is None:
         return Rejection("bad_date", f'"{row.date}" is not a date')
     map_key = None if row.map is None else names.maps.key(row.map)
-    return SheetGame(source, event, row, row.day, map_key, leaders, (ones, twos), everyone, winner)
+    known = None if isinstance(result, Rejection) else result
+    return SheetGame(
+        listed.id,
+        listed.source,
+        listed.event,
+        row,
+        listed.day,
+        map_key,
+        teams,
+        (ones, twos),
+        everyone,
+        known,
+        listed.is_club,
+    )
 
 
-def typed_leaders(row: SheetRow) -> list[str] | None:
-    typed = [name.strip() for name in row.sides or _VERSUS.split(row.commanders or "")]
-    return typed if len(typed) == 2 and all(typed) else None
+def teams_of(listed: Listed, players: Directory, *, needs_rosters: bool = True) -> Teams | Rejection:
+    row = listed.row
+    if needs_rosters and listed.is_club and row.rosters and not all(row.rosters):
+        return Rejection("no_rosters", "a team's list is empty")
+    if typed := typed_teams(row):
+        one, two = ([name for name in team if not players.is_placeholder(name)] for team in typed)
+        if not (one and two):
+            return Rejection("not_played", f'"{typed[bool(one)][0]}" is no player')
+        ones, twos = (tuple(dict.fromkeys(map(players.key, team))) for team in (one, two))
+        if set(ones).isdisjoint(twos):
+            return ones, twos
+    return Rejection("bad_commanders", f'"{sides_text(row)}" is not two different leaders, as in "A vs B"')
 
 
-def _leaders(row: SheetRow, players: Directory) -> tuple[str, str] | None:
-    keys = [players.key(name) for name in typed_leaders(row) or ()]
-    return (keys[0], keys[1]) if len(set(keys)) == 2 else None
-
-
-def _size_fault(one: int, two: int, limits: EligibilityParameters) -> Rejection | None:
+def _size_fault(listed: Listed, one: int, two: int, limits: Limits) -> Rejection | None:
+    if not (listed.row.rosters or listed.row.teams) or not limits.applies("team_sizes", listed):
+        return None
     if one != two:
         return Rejection("uneven", f"the teams have {one} and {two} players")
-    if one not in limits.team_sizes:
-        allowed = ", ".join(map(str, limits.team_sizes))
+    if one not in limits.rules.team_sizes:
+        allowed = ", ".join(map(str, limits.rules.team_sizes))
         return Rejection("wrong_size", f"the team size is {one}, and the rules allow {allowed}")
     return None
 
 
-def _winner(row: SheetRow, leaders: tuple[str, str], players: Directory) -> str | Rejection | None:
+def result_in(row: SheetRow, teams: Teams, players: Directory) -> Outcome | Rejection:
+    if row.result == "not_played":
+        return Rejection("not_played", f'it is marked "{row.winner}"')
+    if row.result:
+        return row.result
     if row.scores:
         one, two = row.scores
-        return None if one == two else leaders[one < two]
+        return "draw" if one == two else "team1" if one > two else "team2"
     if not row.winner:
         return Rejection("winner_not_commander", "it has no result")
-    if (key := players.key(row.winner)) in leaders:
-        return key
-    if row.sides and normalised(row.winner) in _DRAWS:
-        return None
+    key = players.key(row.winner)
+    if key in teams[0] or key in teams[1]:
+        return "team1" if key in teams[0] else "team2"
+    if row.commanders is None and normalised(row.winner) in _DRAWS:
+        return "draw"
     return Rejection("winner_not_commander", f'the winner "{row.winner}" is neither leader')
 
 
-def _duration_fault(row: SheetRow, limits: EligibilityParameters) -> Rejection | None:
-    if row.time is None:
+def _duration_fault(listed: Listed, limits: Limits) -> Rejection | None:
+    row, least = listed.row, limits.rules.min_duration_sec
+    if row.time is None or row.unplayed or not limits.applies("min_duration_sec", listed):
         return None
     if row.duration_sec is None:
         return Rejection("no_duration", f'"{row.time}" is not [h:]mm:ss' if row.time else "it has no time")
-    if row.duration_sec < limits.min_duration_sec:
-        return Rejection("too_short", f"{row.time} is under {limits.min_duration_sec:g} seconds")
+    if row.duration_sec < least:
+        return Rejection("too_short", f"{row.time} is under {least:g} seconds")
     return None

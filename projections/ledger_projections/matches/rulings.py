@@ -4,14 +4,16 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from ledger_events.base import Event
-from ledger_events.matches import Evidence, MatchAdjudicated, Verdict
-from ledger_projections.matches.games import Game, Result
-from ledger_projections.matches.names import Names
+from ledger_events.matches import Evidence, MatchAdjudicated, Unplayed, Verdict
+from ledger_projections.matches.games import WINS, Game, Result
+from ledger_projections.matches.index import events_in
+from ledger_projections.matches.names import Directory, Names
 from ledger_projections.matches.rows import SheetGame
+from ledger_projections.matches.stated import AnyGame, GameIndex
 from ledger_projections.state import State
 
 FLAGS = {
-    "no_recording": "its recording does not stand, so it has no effect",
+    "no_recording": "its game does not stand, so it has no effect",
     "not_a_leader": "its winner no longer leads a side, so it gives no result",
     "rival": "it was made without knowing an earlier ruling; it holds, and a new ruling settles the two",
     "recording_differs": "a recording now knows another result; the ruling holds",
@@ -26,7 +28,8 @@ FLAGS = {
 class Ruling:
     """A standing ruling. Only the latest on a game `holds`; `flags` are keys of FLAGS.
 
-    `winner` is a player's key, and `result` the same in the game's numbering of its teams.
+    `winner` is a player's key, and `result` the same in the game's numbering of its teams. `winners` are
+    the whole winning side, if that is one of equals.
     """
 
     event: str
@@ -41,12 +44,15 @@ class Ruling:
     evidence: Evidence | None
     holds: bool
     flags: tuple[str, ...]
+    winners: tuple[str, ...] = ()
+    unplayed: Unplayed | None = None
+    judge: str | None = None
 
 
-def counted_once(state: State) -> list[Event[MatchAdjudicated]]:
+def counted_once(state: State, league: str | None) -> list[Event[MatchAdjudicated]]:
     """The rulings, without those that two clones both recorded from one request."""
     firsts: dict[object, Event[MatchAdjudicated]] = {}
-    for event in state.events(MatchAdjudicated):
+    for event in events_in(state, league, MatchAdjudicated):
         firsts.setdefault(_identity(event), event)
     return list(firsts.values())
 
@@ -61,26 +67,26 @@ def _identity(event: Event[MatchAdjudicated]) -> tuple[object, ...]:
 def rulings_of(
     state: State,
     events: Sequence[Event[MatchAdjudicated]],
-    games: Mapping[str, Game],
+    games: GameIndex,
     rows: Mapping[Game, SheetGame],
     names: Names,
 ) -> list[Ruling]:
-    """`games` is keyed by the id of any of a game's recordings, and `rows` gives a game's paired row."""
+    """`rows` gives a recorded game's paired row."""
     on_game: dict[object, list[Event[MatchAdjudicated]]] = {}
     for event in events:
-        on_game.setdefault(games.get(event.data.match_id, event.data.match_id), []).append(event)
+        on_game.setdefault(games.get(event.data.match_id) or event.data.match_id, []).append(event)
     rulings = []
     for event in events:
         said = event.data
         game = games.get(said.match_id)
         series = on_game[game or said.match_id]
-        winner = names.players.key_of_id(said.winner) if said.winner else None
+        winner = winner_of(said, game, names.players)
         result = _result(said.verdict, winner, game)
         flags: list[str] = []
         if event is series[-1]:
             flags += _doubts_from_game(said, result, game)
             flags += ["rival"] if _overlooks(state, said, series[:-1]) else []
-            if game and said.evidence:
+            if isinstance(game, Game) and said.evidence:
                 flags += _doubts_from_evidence(state, said.evidence, winner, rows.get(game))
         rulings.append(
             Ruling(
@@ -96,17 +102,37 @@ def rulings_of(
                 evidence=said.evidence,
                 holds=game is not None and event is series[-1],
                 flags=tuple(flags),
+                winners=game.teams[WINS.index(result)] if game and result in WINS else (),
+                unplayed=said.unplayed,
+                judge=said.judge,
             )
         )
     return rulings
 
 
-def result_of(game: Game, ruling: Ruling | None) -> Result | None:
+def winner_of(said: MatchAdjudicated, game: AnyGame | None, players: Directory) -> str | None:
+    if said.winner is None:
+        return None
+    if said.loser is None:
+        return players.key_of_id(said.winner)
+    winner = players.peek(said.winner)
+    if game and not game.won_by(winner) and (lost := game.won_by(players.peek(said.loser))):
+        return next(iter(game.teams[lost == "team1"]), winner)
+    return winner
+
+
+def unplayed_in(game: AnyGame, ruling: Ruling | None) -> Unplayed | None:
+    if ruling and (ruling.result or ruling.overrule):
+        return ruling.unplayed
+    return None if isinstance(game, Game) else game.unplayed
+
+
+def result_of(game: AnyGame, ruling: Ruling | None) -> Result | None:
     """Not knowing who won sets no recording aside, unless that was the point."""
     return ruling.result if ruling and (ruling.result or ruling.overrule) else game.recorded
 
 
-def _result(verdict: Verdict, winner: str | None, game: Game | None) -> Result | None:
+def _result(verdict: Verdict, winner: str | None, game: AnyGame | None) -> Result | None:
     if verdict == "win":
         return game.won_by(winner) if game else None
     return None if verdict == "unknown" else verdict
@@ -118,13 +144,13 @@ def _overlooks(state: State, said: MatchAdjudicated, earlier: Sequence[Event[Mat
     return any(_identity(event) not in seen for event in earlier)
 
 
-def _doubts_from_game(said: MatchAdjudicated, result: Result | None, game: Game | None) -> Iterator[str]:
+def _doubts_from_game(said: MatchAdjudicated, result: Result | None, game: AnyGame | None) -> Iterator[str]:
     if game is None:
         yield "no_recording"
     elif said.winner and not result:
         yield "not_a_leader"
     elif result and game.recorded not in (None, result) and not said.overrule:
-        yield "recording_differs"
+        yield "recording_differs" if isinstance(game, Game) else "contradicted"
 
 
 def _doubts_from_evidence(

@@ -1,20 +1,33 @@
 """The ladder as people read it, one leader's duels, and how two ladders differ."""
 
+from bisect import bisect_left, bisect_right
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
 from typing import Literal
 
+from ledger_events.matches import Unplayed
+from ledger_events.memos import ModelName
 from ledger_projections.history import History
-from ledger_projections.matches.ladder import Duel, DuelSource, why_unrated
-from ledger_projections.matches.league import League
+from ledger_projections.intervals import Z_95
+from ledger_projections.matches.ladder import Duel
+from ledger_projections.matches.league import League, Skipped
+from ledger_projections.matches.models.base import Estimate
+from ledger_projections.matches.overview import Overview
+from ledger_projections.matches.played import DuelSource
 
 _OUTCOMES: dict[float, Literal["win", "loss", "draw"]] = {1.0: "win", 0.0: "loss", 0.5: "draw"}
 
 
 @dataclass(frozen=True)
 class Standing:
-    """A leader's place. `external` counts the duels that came from sheet rows."""
+    """A player's place. `external` counts the games that came from sheet rows.
+
+    `uncertainty` is a standard error, and `low` and `high` are the 95% interval. The player could be anywhere
+    from `best_rank` to `worst_rank`, since the intervals there overlap theirs. Elo has none of these five.
+    Players of different `group` have never met, even through others.
+    """
 
     rank: int
     player: str
@@ -27,20 +40,22 @@ class Standing:
     draws: int
     external: int
     provisional: bool
-
-
-@dataclass(frozen=True)
-class Skipped:
-    """What was not rated, counted by reason. `twins` are further recordings of a game."""
-
-    games: dict[str, int]
-    rows: dict[str, int]
-    twins: int
+    last_played: date
+    group: int
+    uncertainty: float | None = None
+    low: float | None = None
+    high: float | None = None
+    best_rank: int | None = None
+    worst_rank: int | None = None
 
 
 @dataclass(frozen=True)
 class Ratings:
-    """`accuracy` and `log_loss` are of the predictions before each game; None without a winner."""
+    """`accuracy` and `log_loss` are of the predictions before each game; None without a winner.
+
+    The ratings are those `as_of` that day. `inactive` players are ranked below all in `ratings`. `groups`
+    counts the sets of players that have never met each other.
+    """
 
     duels: int
     accuracy: float | None
@@ -48,6 +63,18 @@ class Ratings:
     ratings: tuple[Standing, ...]
     sources: dict[str, int]
     skipped: Skipped
+    model: ModelName = "elo"
+    league: str | None = None
+    as_of: date | None = None
+    season: str | None = None
+    seasons: tuple[str, ...] = ()
+    inactive: tuple[Standing, ...] = ()
+    groups: int = 0
+    has_leaders: bool = True
+
+    @property
+    def everyone(self) -> tuple[Standing, ...]:
+        return *self.ratings, *self.inactive
 
 
 @dataclass(frozen=True)
@@ -81,6 +108,8 @@ class PlayerDuel:
     ruled_by: str | None
     event: str
     commit: str | None
+    game_id: str
+    unplayed: Unplayed | None = None
 
 
 @dataclass(frozen=True)
@@ -94,70 +123,116 @@ class PlayerHistory:
 
 
 def standings(league: League) -> tuple[Standing, ...]:
-    ranked = sorted(league.ladder.records.items(), key=lambda pair: (-round(pair[1].rating, 6), pair[0]))
-    return tuple(
-        Standing(
-            rank=rank,
-            player=player,
-            name=league.names.players.name(player),
-            rating=round(record.rating, 2),
-            peak=round(record.peak, 2),
-            games=record.games,
-            wins=record.wins,
-            losses=record.losses,
-            draws=record.draws,
-            external=record.external,
-            provisional=record.games < league.parameters.ladder.settle_games,
-        )
-        for rank, (player, record) in enumerate(ranked, 1)
-    )
+    return ratings(league).everyone
 
 
-def ratings(league: League) -> Ratings:
-    quality = league.ladder.accuracy_and_log_loss()
-    rules = league.parameters.ladder
-    reasons = Counter(why_unrated(game, league.ruling_on.get(game), rules) for game in league.games)
-    sources = Counter(duel.played.source for duel in league.duels)
-    rows = league.funnel.counts()
+def ratings(
+    league: League | Overview, *, as_of: date | None = None, inactive_days: int | None = None
+) -> Ratings:
+    """Without `as_of`, the day is that of the latest game, so that no clock is needed."""
+    overview = Overview.of(league) if isinstance(league, League) else league
+    ladder, day = overview.ladder, as_of or overview.ladder.last_day
+    longest_idle = ladder.rules.inactive_days if inactive_days is None else inactive_days
+    active, inactive = _standings(overview, day, longest_idle) if day else ((), ())
+    quality = ladder.accuracy_and_log_loss()
     return Ratings(
-        duels=len(league.duels),
+        duels=ladder.duel_count,
         accuracy=round(quality[0], 4) if quality else None,
         log_loss=round(quality[1], 4) if quality else None,
-        ratings=standings(league),
-        sources={source: sources[source] for source in ("recording", "adjudication", "sheet")},
-        skipped=Skipped(
-            games={reason: reasons[reason] for reason in sorted(filter(None, reasons))},
-            rows={bucket: count for bucket, count in rows.items() if count and bucket != "rated"},
-            twins=sum(len(game.recordings) - 1 for game in league.games),
+        ratings=active,
+        sources=dict.fromkeys(("recording", "adjudication", "sheet"), 0) | dict(ladder.sources),
+        skipped=overview.skipped,
+        model=ladder.rules.model,
+        league=overview.name,
+        as_of=day,
+        seasons=tuple(ladder.seasons),
+        inactive=inactive,
+        groups=len(
+            {row.group for row in (*active, *inactive) if row.games > ladder.records[row.player].unrated}
         ),
+        has_leaders=ladder.has_leaders,
     )
 
 
-def moves(before: League, after: League) -> tuple[Move, ...]:
-    """The leaders whose rating or rank differs, in the later ladder's order."""
-    old, new = ({row.player: row for row in standings(league)} for league in (before, after))
+def _standings(
+    overview: Overview, day: date, longest_idle: int
+) -> tuple[tuple[Standing, ...], tuple[Standing, ...]]:
+    ladder, players = overview.ladder, list(overview.ladder.records)
+    estimates = dict(zip(players, ladder.model.estimates(players, day), strict=True))
+    players.sort(key=lambda player: (-round(estimates[player].rating, 6), player))
+    sizes = Counter(map(ladder.group_of, players))
+    groups = {group: number for number, (group, _) in enumerate(sizes.most_common(), 1)}
+    idle = {each for each in players if 0 < longest_idle < day.toordinal() - ladder.records[each].last_day}
+
+    def ranked(listed: Sequence[str], above: int) -> tuple[Standing, ...]:
+        bounds = {player: _bounds(estimates[player]) for player in listed}
+        lows, highs = (sorted(pair[end] for pair in bounds.values() if pair) for end in (0, 1))
+        rows = []
+        for rank, player in enumerate(listed, above + 1):
+            record, (rating, error) = ladder.records[player], estimates[player]
+            low, high = bounds[player] or (None, None)
+            rows.append(
+                Standing(
+                    rank=rank,
+                    player=player,
+                    name=overview.players.name(player),
+                    rating=round(rating, 2),
+                    peak=round(max(record.peak, rating) if ladder.model.HAS_HISTORY else rating, 2),
+                    games=record.games,
+                    wins=record.wins,
+                    losses=record.losses,
+                    draws=record.draws,
+                    external=record.external,
+                    provisional=record.games - record.unrated < ladder.rules.settle_games,
+                    last_played=date.fromordinal(record.last_day),
+                    group=groups[ladder.group_of(player)],
+                    uncertainty=None if error is None else round(error, 2),
+                    low=low,
+                    high=high,
+                    best_rank=None if high is None else above + 1 + len(lows) - bisect_right(lows, high),
+                    worst_rank=None if low is None else above + len(highs) - bisect_left(highs, low),
+                )
+            )
+        return tuple(rows)
+
+    active = ranked([player for player in players if player not in idle], 0)
+    return active, ranked([player for player in players if player in idle], len(active))
+
+
+def _bounds(estimate: Estimate) -> tuple[float, float] | None:
+    rating, error = estimate
+    return None if error is None else (round(rating - Z_95 * error, 2), round(rating + Z_95 * error, 2))
+
+
+def moves(before: League | Overview, after: League | Overview) -> tuple[Move, ...]:
+    """The players whose rating or rank differs, in the later ladder's order."""
+    every = all_moves(before, after)
+    return tuple(move for move in every if (move.before, move.rank_before) != (move.after, move.rank_after))
+
+
+def all_moves(before: League | Overview, after: League | Overview) -> list[Move]:
+    old, new = ({row.player: row for row in ratings(each).everyone} for each in (before, after))
     found = []
     for player, shown in (new | {key: row for key, row in old.items() if key not in new}).items():
         was, now = old.get(player), new.get(player)
         rated = was.rating if was else None, now.rating if now else None
         ranked = was.rank if was else None, now.rank if now else None
-        if rated[0] != rated[1] or ranked[0] != ranked[1]:
-            found.append(Move(player, shown.name, *rated, *ranked))
-    return tuple(found)
+        found.append(Move(player, shown.name, *rated, *ranked))
+    return found
 
 
-def player_history(league: League, history: History, player: str) -> PlayerHistory:
-    standing = next((row for row in standings(league) if row.player == player), None)
-    duels = (
-        _from_side(league, history, duel, player) for duel in league.duels if player in duel.played.leaders
-    )
-    return PlayerHistory(player, league.names.players.name(player), standing, tuple(duels))
+def player_history(overview: Overview, standings: Ratings, history: History, player: str) -> PlayerHistory:
+    """The overview's ladder must hold its duels."""
+    standing = next((row for row in standings.everyone if row.player == player), None)
+    own = (duel for duel in overview.ladder.duels if player in duel.sides[0] or player in duel.sides[1])
+    duels = tuple(_from_side(overview, history, duel, player) for duel in own)
+    return PlayerHistory(player, overview.players.name(player), standing, duels)
 
 
-def _from_side(league: League, history: History, duel: Duel, player: str) -> PlayerDuel:
+def _from_side(overview: Overview, history: History, duel: Duel, player: str) -> PlayerDuel:
     played = duel.played
-    side = played.leaders.index(player)
-    opponent = played.leaders[1 - side]
+    side = int(player not in duel.sides[0])
+    before, after = next((before, after) for each, before, after in duel.moves() if each == player)
     return PlayerDuel(
         day=played.day,
         source=played.source,
@@ -165,13 +240,15 @@ def _from_side(league: League, history: History, duel: Duel, player: str) -> Pla
         sheet=played.sheet,
         row=played.row,
         map=played.map,
-        opponent=opponent,
-        opponent_name=league.names.players.name(opponent),
+        opponent=played.leaders[1 - side],
+        opponent_name=overview.players.names(played.teams[1 - side]),
         result=_OUTCOMES[1 - played.score if side else played.score],
         odds=round(1 - duel.expected if side else duel.expected, 4),
-        change=round(duel.after[side] - duel.before[side], 2),
-        rating=round(duel.after[side], 2),
+        change=round(after - before, 2),
+        rating=round(after, 2),
         ruled_by=played.ruled_by,
         event=played.event,
         commit=history.added_by(played.event) if played.event in history else None,
+        game_id=played.game_id,
+        unplayed=played.unplayed,
     )

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from ledger_events.matches import NameKind
 from ledger_projections.matches.league import League
 from ledger_projections.matches.names import UNRESOLVED, Directory
-from ledger_projections.matches.rows import typed_leaders
+from ledger_projections.matches.sheets import typed_players
 
 # Shorter names are one letter away from too many others, and longer ones are not names.
 _COMPARED_LENGTHS = range(4, 40)
@@ -38,7 +38,7 @@ def unresolved_names(league: League) -> list[Unresolved]:
     players = league.names.players
     rows: Counter[str] = Counter()
     for row in (fate.cells for fate in league.funnel.fates):
-        typed = (*(typed_leaders(row) or ()), *(name for side in row.rosters or () for name in side))
+        typed = (name for name in typed_players(row) if row.rosters or not players.is_placeholder(name))
         rows.update({key for key in map(players.key, typed) if key.startswith(UNRESOLVED)})
     return [
         Unresolved(players.name(key), key, count, tuple(players.meanings(players.name(key))))

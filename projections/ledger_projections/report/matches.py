@@ -10,8 +10,11 @@ from ledger_events.base import AnyEvent, Event
 from ledger_events.matches import MatchAdjudicated
 from ledger_events.memos import BatchParameters, MemoRatified
 from ledger_projections.matches import imports
-from ledger_projections.matches.league import League, league_of
+from ledger_projections.matches.index import landmarks
+from ledger_projections.matches.ladder import Duel
+from ledger_projections.matches.league import League, league_names, league_of
 from ledger_projections.matches.review import unclear_games
+from ledger_projections.matches.sheets import sides_text
 from ledger_projections.matches.standings import Standing, ratings
 from ledger_projections.memos.parameters import in_force
 from ledger_projections.recipes import Recipe
@@ -67,9 +70,13 @@ def _steps(path: Sequence[tuple[date, float]]) -> Iterator[tuple[float, float]]:
 def _leaders(known: League, standings: Sequence[Standing]) -> list[Leader]:
     paths: dict[str, list[tuple[date, float]]] = {}
     for duel in known.duels:
-        for leader, before, after in zip(duel.played.leaders, duel.before, duel.after, strict=True):
+        for leader, before, after in duel.moves():
             paths.setdefault(leader, [(duel.played.day, before)]).append((duel.played.day, after))
-    return [Leader(standing, paths[standing.player]) for standing in standings]
+    # Someone who has only forfeited has no duel.
+    return [
+        Leader(standing, paths.get(standing.player) or [(standing.last_played, standing.rating)] * 2)
+        for standing in standings
+    ]
 
 
 def part(trail: Trail, render: Render) -> Part:
@@ -78,7 +85,7 @@ def part(trail: Trail, render: Render) -> Part:
         return Part(on_batch=on_batch)
     known = league_of(trail.state)
     ladder = ratings(known)
-    leaders = _leaders(known, ladder.ratings)
+    leaders = _leaders(known, ladder.everyone)
     top = leaders[:_LEADERS_COMPARED]
     shown = {
         "ladder": ladder,
@@ -97,8 +104,12 @@ def part(trail: Trail, render: Render) -> Part:
         Page("rulings.html", _SECTION, "Rulings", "rulings.html", rulings),
         Page("imports.html", _SECTION, "Imports", "prose.html", {"view": views["imports.md"]}),
         Page("community.html", _SECTION, "Community", "prose.html", {"view": views["community.md"]}),
+        *_named_leagues(trail, views),
     ]
     pages = [replace(page, is_tab=True) for page in pages]
+    if not landmarks(trail.state, None)[0]:
+        pages = [page for page in pages if page.name.startswith("league-")]
+        return Part(pages=pages, on_batch=on_batch)
     for leader in leaders:
         own = {"leader": leader, "history": history_chart([leader]), "of": len(leaders)}
         pages.append(Page(leader.page, _SECTION, leader.standing.name, "leader.html", own))
@@ -115,13 +126,13 @@ def part(trail: Trail, render: Render) -> Part:
 
 
 def _listings(known: League) -> Iterator[tuple[str, str]]:
-    name = known.names.players.name
+    names = known.names.players.names
     duels = (
         {
             "event": duel.played.event,
             "day": duel.played.day.isoformat(),
             "leader": duel.played.leaders,
-            "names": tuple(map(name, duel.played.leaders)),
+            "names": tuple(map(names, duel.played.teams)),
             "pages": tuple(page_of("leader", leader) for leader in duel.played.leaders),
             "score": duel.played.score,
             "expected": round(duel.expected, 4),
@@ -132,6 +143,7 @@ def _listings(known: League) -> Iterator[tuple[str, str]]:
             "text": duel.played.match_id or f"{duel.played.sheet}, row {duel.played.row}",
             "item": duel.played.match_id or duel.played.row,
         }
+        | _players_in(duel)
         for duel in reversed(known.duels)
     )
     yield datafiles.listing("duels", duels)
@@ -141,7 +153,7 @@ def _listings(known: League) -> Iterator[tuple[str, str]]:
             "sheet": fate.source,
             "row": fate.row,
             "date": fate.cells.date,
-            "text": fate.cells.commanders or " vs ".join(fate.cells.sides or ()),
+            "text": sides_text(fate.cells),
             "map": fate.cells.map,
             "bucket": fate.bucket,
             "reason": fate.reason,
@@ -152,26 +164,47 @@ def _listings(known: League) -> Iterator[tuple[str, str]]:
     yield datafiles.listing("rows", rows)
 
 
+def _players_in(duel: Duel) -> dict[str, object]:
+    """Where more than two are rated, a player's page needs their side and their own rating."""
+    if len(duel.ratings_after) == 2:
+        return {"firsts": 1, "own": None}
+    moves = list(duel.moves())
+    return {
+        "leader": tuple(player for player, _, _ in moves),
+        "firsts": len(duel.sides[0]),
+        "own": tuple((round(before, 2), round(after, 2)) for _, before, after in moves),
+    }
+
+
+def _named_leagues(trail: Trail, views: dict[str, str]) -> Iterator[Page]:
+    for name in league_names(trail.state):
+        text = "\n".join(views[f"leagues/{name}/{view}.md"] for view in ("ratings", "adjudications"))
+        yield Page(page_of("league", name), _SECTION, name, "prose.html", {"view": text})
+
+
 def _gates(trail: Trail, recipe: Recipe, events: Sequence[AnyEvent]) -> Piece | None:
     # Read from the events, so that a batch that was undone still shows what it rested on.
     by_rule = [event for event in events if isinstance(event.data, MatchAdjudicated) and event.data.evidence]
     if not by_rule:
         return None
-    known = league_of(trail.state)
+    name = vars(by_rule[0].data)["league"]
+    known = league_of(trail.state, name)
     shown = {
         "rulings": by_rule,
-        "limits": _limits_at(trail, recipe.commit) if trail.history.complete else None,
+        "limits": _limits_at(trail, recipe.commit, name) if trail.history.complete else None,
         "players": known.names.players,
         "now": {ruling.event: ruling for ruling in known.rulings},
     }
     return Piece("gates.html", shown)
 
 
-def _limits_at(trail: Trail, commit: str) -> BatchParameters:
+def _limits_at(trail: Trail, commit: str, league: str | None) -> BatchParameters:
     """The gates as they were when the commit was made, whatever later memos and undos did to them."""
 
     def stood(memo: Event[MemoRatified]) -> bool:
         moves = [added for move, added in trail.moves[memo.id] if trail.history.is_ancestor(move, commit)]
         return bool(moves) and moves[-1]
 
-    return in_force(State.of(memo for memo in trail.history.events(MemoRatified) if stood(memo))).batch
+    return in_force(
+        State.of(memo for memo in trail.history.events(MemoRatified) if stood(memo)), league
+    ).batch

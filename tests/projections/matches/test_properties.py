@@ -52,7 +52,7 @@ MATCHES = projection_named("matches")
 
 
 def views_of(state):
-    return {name: MATCHES.render(name, state) for name in MATCHES.subject.views}
+    return {name: MATCHES.render(name, state) for name in MATCHES.subject.views if name.endswith(".md")}
 
 
 def payloads(rows, recordings):

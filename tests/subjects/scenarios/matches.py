@@ -7,4 +7,11 @@ WRITES = [
     write("matches.import_recordings", [recording("known", "01T20:00:00", winner=1), recording()]),
     write("matches.import_sheet", csv_file(row(date="5.1.26"), row(date="5.3.26")), "club"),
     write("matches.adjudicate", "m1", "team2", note="seen"),
+    write("matches.game", "Ada", "Bo", winner="Bo", on="2026-05-20"),
+    write("matches.game", "Ada,Cy", "Bo,Di", score="10-7", on="2026-05-21", league="doubles"),
+    write("matches.dispute", "club:3", reason="Bo won that one"),
+    write(
+        "matches.apply_verdicts", [{"match_id": "club:3", "verdict": "Bo by forfeit", "reason": "Ada left"}]
+    ),
+    write("matches.import_sheet", csv_file(row(date="5.22.26")), "club", append=True),
 ]

@@ -4,7 +4,8 @@
 const percent = (share) => `${Math.round(share * 1000) / 10}%`;
 
 /** A duel is told from the side of the leader asked about, or else from the winner's. */
-const sideOf = (row, filters) => (filters.leader ? row.leader.indexOf(filters.leader) : Number(row.score === 0));
+const sideOf = (row, filters) =>
+  Number(filters.leader ? row.leader.indexOf(filters.leader) >= row.firsts : row.score === 0);
 
 function duelResult(row, filters) {
   const side = sideOf(row, filters);
@@ -15,9 +16,10 @@ function duelResult(row, filters) {
 
 function ratingAfter(row, filters) {
   const side = sideOf(row, filters);
-  const change = row.after[side] - row.before[side];
+  const [before, after] = row.own?.[row.leader.indexOf(filters.leader)] ?? [row.before[side], row.after[side]];
+  const change = after - before;
   const style = { class: change < 0 ? "down" : "up" };
-  return [row.after[side].toFixed(2), " ", el("span", style, change < 0 ? "−" : "+", Math.abs(change).toFixed(1))];
+  return [after.toFixed(2), " ", el("span", style, change < 0 ? "−" : "+", Math.abs(change).toFixed(1))];
 }
 
 function duelOdds(row, filters) {

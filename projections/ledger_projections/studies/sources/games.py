@@ -9,8 +9,9 @@ from ledger_events.catalog import subject_of
 from ledger_events.matches import GameRecorded, MatchAdjudicated, RecordingsImported, SheetImported
 from ledger_events.memos import MemoRatified
 from ledger_events.studies import Statistic
-from ledger_projections.matches.ladder import Duel, PlayedGame
+from ledger_projections.matches.ladder import Duel
 from ledger_projections.matches.league import League, league_names, league_of
+from ledger_projections.matches.played import PlayedGame
 from ledger_projections.state import State
 from ledger_projections.studies.sources.proof import BACKDATED, EARLIER, Proof
 from ledger_projections.studies.sources.table import Cell, Record, Source, Table
@@ -95,8 +96,8 @@ def _sides(name: str, league: League, duel: Duel) -> Iterator[Record]:
             "day": played.day.isoformat(),
             "map": played.map,
             "team": own + 1,
-            "player": league.names.players.name(played.leaders[own]),
-            "opponent": league.names.players.name(played.leaders[other]),
+            "player": league.names.players.names(played.teams[own]),
+            "opponent": league.names.players.names(played.teams[other]),
             "faction": played.factions[own],
             "opponent_faction": played.factions[other],
             "home": None if played.home is None else played.home == own,

@@ -1,0 +1,70 @@
+"""Which events each league has. This is all that the fold keeps, so that it stays quick."""
+
+from typing import TypeVar
+
+from ledger_events.base import AnyEvent, Event
+from ledger_events.leagues import LeaguePayload
+from ledger_events.matches import GameRecorded
+from ledger_projections.state import State
+
+PayloadT = TypeVar("PayloadT", bound=LeaguePayload)
+
+_EVENTS = "matches.events"  # "<league>|<type>|<event>" -> the event that it counts as
+_LEAGUES = "matches.leagues"  # league -> [its first event, its latest that is no typed game, its latest]
+_KEYS = "matches.keys"  # actor, key and request -> the first typed game that they made
+
+
+def fold(state: State, event: AnyEvent) -> None:
+    assert isinstance(event.data, LeaguePayload)
+    tables, league, counts_as = state.tables, event.data.league or "", event.id
+    first, latest_other, _ = tables[_LEAGUES].get(league) or (event.id, "", "")
+    if not isinstance(event.data, GameRecorded):
+        latest_other = event.id
+    elif event.key:
+        # A retry on another clone is the same game. Without a key, the same result again is a rematch.
+        request = f"{event.actor}\n{event.key}\n{event.request}"
+        counts_as = tables[_KEYS][request] = tables[_KEYS].get(request) or event.id
+    tables[_LEAGUES][league] = [first, latest_other, event.id]
+    tables[_EVENTS][f"{league}|{event.type}|{event.id}"] = counts_as
+
+
+def league_names(state: State) -> list[str]:
+    """The named leagues, in order of name."""
+    return [name for name, _ in state.tables[_LEAGUES].items() if name]
+
+
+def all_leagues(state: State) -> list[str | None]:
+    """The default league, which is None, and then the others."""
+    return [None, *league_names(state)]
+
+
+def landmarks(state: State, league: str | None) -> tuple[str, str, str]:
+    """The ids of the league's first event, its latest that is no typed game, and its latest, or blanks."""
+    first, latest_other, latest = state.tables[_LEAGUES].get(league or "") or ("", "", "")
+    return first, latest_other, latest
+
+
+def _listed(state: State, league: str | None, event_type: str, after: str = "") -> list[tuple[str, str]]:
+    prefix = f"{league or ''}|{event_type}|"
+    rows = state.tables[_EVENTS].items(f"{prefix}{after}!", f"{prefix}~")
+    return [(key.removeprefix(prefix), counts_as) for key, counts_as in rows]
+
+
+def events_in(
+    state: State, league: str | None, kind: type[PayloadT], after: str = ""
+) -> list[Event[PayloadT]]:
+    """Oldest first, without retries of typed games. `after` is an event's id."""
+    return [
+        state.get(own, kind)
+        for own, counts_as in _listed(state, league, kind.TYPE, after)
+        if own == counts_as
+    ]
+
+
+def retried_games(state: State, league: str | None) -> dict[str, str]:
+    """The match id of each retry that another clone recorded, with that of the game itself."""
+    return {
+        state.get(retry, GameRecorded).data.match_id: state.get(first, GameRecorded).data.match_id
+        for retry, first in _listed(state, league, GameRecorded.TYPE)
+        if retry != first
+    }

@@ -1,0 +1,64 @@
+"""What every rating model can do."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from datetime import date
+from typing import Any, ClassVar, NamedTuple
+
+from ledger_events.memos import LadderParameters
+from ledger_projections.matches.played import Matchup, PlayedGame
+
+LN_10 = 2.302585092994046
+SUREST = 1 - 1e-6
+"""The models that use numpy round chances to six places, and stop this far short of certainty."""
+
+
+class Estimate(NamedTuple):
+    """A rating and its standard error, if the model has one."""
+
+    rating: float
+    error: float | None = None
+
+
+class RatingModel(ABC):
+    """It learns games in order. A player that it has not met is at the anchor."""
+
+    RATES_MEMBERS: ClassVar[bool] = False
+    """Whether those who play under a leader are rated too."""
+    HAS_HISTORY: ClassVar[bool] = True
+    """Whether a rating belongs to a moment. One that is fitted to all games at once has no peak."""
+
+    def __init__(self, rules: LadderParameters) -> None:
+        self.rules = rules
+
+    @abstractmethod
+    def chance(self, matchup: Matchup) -> float:
+        """That team 1 wins, if either does."""
+
+    @abstractmethod
+    def learn(self, played: PlayedGame) -> float:
+        """Takes in the result, and returns the chance that team 1 was given before it."""
+
+    @abstractmethod
+    def ratings(self, players: Sequence[str], day: date) -> list[float]:
+        """Quick enough to call around every game."""
+
+    def estimates(self, players: Sequence[str], day: date) -> list[Estimate]:
+        """For the standings."""
+        return [Estimate(rating) for rating in self.ratings(players, day)]
+
+    @abstractmethod
+    def start_season(self, carry_over: float) -> None:
+        """Keeps this share of what has been learnt about each player."""
+
+    @abstractmethod
+    def saved(self) -> Any:
+        """JSON values from which `restore` goes on to the same digits."""
+
+    @abstractmethod
+    def restore(self, saved: Any) -> None: ...
+
+
+def rounded_chance(chance: float) -> float:
+    """The last digits of numpy's results differ between machines."""
+    return round(min(max(float(chance), 1 - SUREST), SUREST), 6)
