@@ -1,7 +1,7 @@
 """Records what a league's files say: names and recordings."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from ledger.commands.command import decider
@@ -107,7 +107,9 @@ def _recordings_receipt(
             f"no game has the {rules.min_players} players that ladder.min_players asks for; "
             "lower it in a memo, or import into a named league with --league"
         )
-    return RecordingsReceipt(**nothing_new | fields | {"warnings": tuple(warnings)}, games=len(known.games))
+    return replace(
+        RecordingsReceipt(**nothing_new | fields, games=len(known.games)), warnings=tuple(warnings)
+    )
 
 
 @decider(

@@ -86,9 +86,7 @@ def render(state: State, name: str | None = None) -> str:
     rated = [table(*grid(ladder, ladder.ratings)), " ".join([provisional, *legend(ladder)])]
     facts = list(summary(ladder))
     if ladder.seasons:
-        facts.append(
-            f"The latest of {counted(len(ladder.seasons), 'season')} is {inline(ladder.seasons[-1])}."
-        )
+        facts.append(f"Latest season: {inline(ladder.seasons[-1])}.")
     if name is None and (others := league_names(state)):
         facts.append(
             f"Other leagues: {', '.join(f'[{inline(each)}](leagues/{each}/ratings.md)' for each in others)}."

@@ -1,0 +1,128 @@
+"""Results files as they come."""
+
+import pytest
+
+from tests.support import refused
+
+SIDES = {"side_a": "A", "side_b": "B"}
+DATED = {**SIDES, "winner": "Result", "date": "Day"}
+
+
+def order_played(book):
+    return [duel.opponent_name for duel in book.matches.player("Ann").duels]
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ("Ann", "DI", "Draw"),
+        ("left", "right", "tie"),
+        ("model_a", "model_b", "tie (bothbad)"),
+        ("H", "A", "D"),
+        ("A", "B", "X"),
+        ("1", "2", "x"),
+        ("1", "0", "0.5"),
+        ("W", "L", "T"),
+        ("2-1", "0:3", "1 – 1"),
+        ("1-0", "0-1", "½-½"),
+        ("1-0", "0-1", "1/2-1/2"),
+        ("6-4 3-6 7-6(5)", "1-2 (aet)", "0-0"),
+    ],
+)
+@pytest.mark.parametrize("role", ["winner", "result"])
+def test_every_way_of_saying_who_won(load, records, cells, role):
+    load("A,B,Result\nAnn,Bo,{}\nCy,Di,{}\nEd,Flo,{}\n".format(*cells), {**SIDES, role: "Result"})
+    assert [records()[name] for name in ("Ann", "Cy", "Ed")] == ["1-0-0", "0-1-0", "0-0-1"]
+
+
+def test_h_and_a_follow_the_headers_when_the_visitor_is_listed_first(load, records):
+    load("Away,Home,FTR\nAnn,Bo,H\nCy,Di,A\n", {"side_a": "Away", "side_b": "Home", "winner": "FTR"})
+    assert (records()["Bo"], records()["Cy"]) == ("1-0-0", "1-0-0")
+
+
+@pytest.mark.parametrize(
+    ("cells", "cause"),
+    [
+        (("0", "1", "0"), "could mean either side"),
+        (("red", "blue", "red"), "say what each means"),
+        (("2-Jan", "1-0", "0-0"), "a spreadsheet probably made of a score"),
+    ],
+)
+def test_winners_that_cannot_be_read_refuse_the_file_with_the_cause(book, load, cells, cause):
+    assert cause in str(refused(load, "A,B,Result\nAnn,Bo,{}\nCy,Di,{}\nEd,Flo,{}\n".format(*cells)))
+    assert not list(book.events())
+
+
+def test_a_map_can_say_what_codes_mean(load, records):
+    columns = {**SIDES, "winner": "Result", "codes": {"0": "side_a", "1": "side_b"}}
+    load("A,B,Result\nAnn,Bo,0\nAnn,Bo,0\nAnn,Bo,1\n", columns)
+    assert records()["Ann"] == "2-1-0"
+
+
+def test_winner_and_loser_columns_give_nobody_a_home(book, load, records):
+    load(
+        "W,L,Score\n" + "Ann,Bo,6-3 6-4\nBo,Ann,6-3 6-4\n" * 20,
+        {"winner": "W", "loser": "L", "score": "Score"},
+    )
+    assert records() == {"Ann": "20-20-0", "Bo": "20-20-0"}
+    one, other = (
+        book.matches.predict(*sides, model="skill").sides for sides in (("Ann", "Bo"), ("Bo", "Ann"))
+    )
+    assert one[0].chance == other[1].chance
+
+
+def test_a_side_may_be_several_columns_or_one_cell(load, records):
+    load("A1,A2,B1,B2,R\nAnn,Bo,Cy,,Bo\n", {"side_a": ["A1", "A2"], "side_b": ["B1", "B2"], "winner": "R"})
+    load("A,B,R\nAnn & Bo,Cy & Di,7-10\n", {**SIDES, "result": "R", "separator": "&"}, source="other")
+    assert records() == {"Ann": "1-1-0", "Bo": "1-1-0", "Cy": "1-1-0", "Di": "1-0-0"}
+
+
+@pytest.mark.parametrize(
+    ("role", "cells", "opponents"),
+    [
+        ("date", ("1872-11-30", "1873-03-08", "1900-01-01"), "Bo Cy Di"),
+        ("date", ("2025-01-02", "2025-01-02", "2025-01-01"), "Di Cy Bo"),
+        ("date", ("2025-01-01 19:00", "2025-01-01 9:30", "2025-01-01 21:00"), "Cy Bo Di"),
+        ("date", ("1735760000", "1735750000", "1735770000"), "Cy Bo Di"),
+        ("round", ("Round 10", "Round 9", "Round 11"), "Cy Bo Di"),
+        ("map", ("x", "y", "z"), "Bo Cy Di"),
+    ],
+)
+def test_games_are_rated_in_the_order_of_play(book, load, role, cells, opponents):
+    text = "When,A,B,Result\n{},Ann,Bo,Ann\n{},Ann,Cy,Ann\n{},Ann,Di,Ann\n".format(*cells)
+    load(text, {**SIDES, "winner": "Result", role: "When"})
+    assert order_played(book) == opponents.split()
+
+
+def test_byes_and_marks_are_neither_players_nor_games(load, records):
+    rows = "Ann,Bo,2,1\nAnn,BYE,1,0\nTBD,TBD,,\nAnn,-,1,0\nCy,Di,DQ,0\nAnn,Bo,0,-1\nBo,Ann,FF,W\n"
+    reply = load("A,B,For,Against\n" + rows, {**SIDES, "score_a": "For", "score_b": "Against"})
+    assert records() == {"Ann": "2-0-0", "Bo": "0-2-0"}
+    assert (reply.funnel["rated"], reply.funnel["forfeit"]) == (1, 1)
+
+
+def test_a_bare_duration_needs_its_unit(book, load):
+    text, columns = "A,B,Result,Length\nAnn,Bo,Ann,45\n", {**SIDES, "winner": "Result", "duration": "Length"}
+    assert "could be minutes or seconds" in str(refused(load, text, columns))
+    load(text, {**columns, "duration_unit": "minutes"})
+    assert book.matches.row(2).cells.duration_sec == 2700
+
+
+def test_names_that_differ_in_punctuation_warn_and_can_be_told_apart(book, load, records):
+    reply = load("A,B,Result\nCommand R,Other,left\nCommand R+,Other,right\n")
+    assert "ledger alias --exact 'Command R+' 'Command R+'" in reply.warnings[0]
+    book.matches.alias("Command R+", "Command R+", exact=True)
+    assert records() == {"Command R": "1-0-0", "Command R+": "0-1-0", "Other": "1-1-0"}
+
+
+def test_a_week_is_appended_with_the_remembered_map_and_an_overlap_counts_once(load, records):
+    load("Day,A,B,Result\n2025-01-01,Ann,Bo,Ann\n2025-01-02,Ann,Bo,Ann\n", DATED)
+    reply = load("Day,A,B,Result\n2025-01-02,Ann,Bo,Ann\n2025-01-08,Ann,Bo,Bo\n", None, append=True)
+    assert (reply.known, records()["Ann"]) == (1, "2-1-0")
+
+
+def test_a_file_that_drops_most_of_its_source_says_so(load):
+    load("Day,A,B,Result\n2025-01-01,Ann,Bo,Ann\n2025-01-02,Cy,Di,Cy\n", DATED)
+    reply = load("Day,A,B,Result\n2025-01-08,Ed,Flo,Ed\n", None)
+    assert 'drops 2 of the 2 rows of the source "cup"' in reply.warnings[0]
+    assert (reply.removed, reply.added) == ((2, 3), (2,))
