@@ -6,6 +6,7 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, date
+from itertools import chain, islice
 from typing import TYPE_CHECKING, Annotated, Any, Unpack
 
 from pydantic import Field
@@ -28,7 +29,7 @@ from ledger.commands.rules import Rules
 from ledger.errors import Problem, Refused, did_you_mean, invalid
 from ledger.filters import Flag, OneOrMore, values_of
 from ledger.paging import first_page, last_seen
-from ledger.progress import tracked, working
+from ledger.progress import tracked
 from ledger.validation import validate
 from ledger_events.decisions import DecisionRecorded, EntryFlagged
 from ledger_projections.decisions import records
@@ -52,20 +53,22 @@ _Until = Annotated[date | None, Field(description="Made on or before this day.")
 
 
 def _items(
-    payloads: list[tuple[Any, int | None]], rules: Callable[[], Rules], file: str | None = None
+    given: Iterable[tuple[Any, int | None]], rules: Callable[[], Rules], file: str | None = None
 ) -> list[Item]:
     """Each payload with its line. Refuses with the problems of them all; only then are the rules read."""
-    if not payloads:
-        raise invalid(Problem("there is no payload", file=file))
-    items, faults, count = [], list[list[Problem]](), 0
-    for payload, line in tracked(payloads, "Checking payloads"):
+    payloads, items, faults, count = [], [], list[list[Problem]](), 0
+    for payload, line in tracked(given, "Checking payloads"):
+        payloads.append((payload, line))
+        if count >= _MAX_PROBLEMS:
+            break
         try:
             items.append(Item(parse_payload(payload), file, line))
             faults.append([])
         except Refused as error:
             faults.append([*error.problems])
-            if (count := count + len(error.problems)) >= _MAX_PROBLEMS:
-                break
+            count += len(error.problems)
+    if not payloads:
+        raise invalid(Problem("there is no payload", file=file))
     if count:
         raise invalid(*_all_problems(payloads, faults, rules(), file))
     return items
@@ -98,15 +101,15 @@ class Decisions(Namespace):
         self, file: File, *, encoding: str = "utf-8", **options: Unpack[WriteOptions]
     ) -> DecisionReceipt | SubmissionReceipt:
         """Record the payloads of a YAML or JSON file. A list gets a list's reply, however short."""
-        from ledger.readers.documents import read_documents
+        from ledger.readers.documents import stream_documents
         from ledger.readers.source import load_source
 
         source = load_source(file, encoding)
-        with working("Reading payloads"):
-            documents = read_documents(source)
+        documents = stream_documents(source)
+        first = list(islice(documents, 1))
         name = None if source.name == "-" else source.name
-        items = _items([(document.value, document.line) for document in documents], self._rules, name)
-        if len(items) == 1 and not documents[0].listed:
+        items = _items(((each.value, each.line) for each in chain(first, documents)), self._rules, name)
+        if len(items) == 1 and not first[0].listed:
             return self._one(items[0], options)
         return self._many(items, options)
 

@@ -1,6 +1,7 @@
 """Reads YAML, JSON and JSON Lines as plain values with text keys."""
 
 import re
+from collections.abc import Iterator
 from typing import Any
 
 from ledger.readers.json_text import parse_json_stream
@@ -13,12 +14,17 @@ _JSON_START = re.compile(r'\s*(\{\s*["}]|\[\s*(["\]]|\{\s*["}]))')
 
 def read_documents(source: Source) -> list[Document]:
     """The payloads of a file: one mapping, the items of a list, a YAML stream or JSON Lines."""
+    return list(stream_documents(source))
+
+
+def stream_documents(source: Source) -> Iterator[Document]:
+    """The same, parsed as they are asked for, so that a reader who has seen enough faults can stop."""
     return _parse(source, flatten=True)
 
 
 def read_document(source: Source) -> Any:
     """The value of a file that must hold exactly one."""
-    documents = _parse(source, flatten=False)
+    documents = list(_parse(source, flatten=False))
     if not documents:
         raise refusal(source.name, "is empty")
     return _only(documents, source.name)
@@ -34,11 +40,11 @@ def read_model(model: type[ModelT], given: object) -> ModelT:
 
 def parse_yaml(text: str, name: str) -> Any:
     """The one value in a piece of YAML, or None if it is empty. Errors call it `name`."""
-    documents = _parse_yaml(text, name, flatten=False)
+    documents = list(_parse_yaml(text, name, flatten=False))
     return _only(documents, name) if documents else None
 
 
-def _parse(source: Source, flatten: bool) -> list[Document]:
+def _parse(source: Source, flatten: bool) -> Iterator[Document]:
     text = source.text()
     if not text or text.isspace():
         raise refusal(source.name, "is empty")
@@ -54,7 +60,7 @@ def _is_json(name: str, text: str) -> bool:
     return suffix not in ("yaml", "yml") and bool(_JSON_START.match(text))
 
 
-def _parse_yaml(text: str, name: str, *, flatten: bool) -> list[Document]:
+def _parse_yaml(text: str, name: str, *, flatten: bool) -> Iterator[Document]:
     from ledger.readers.yaml_text import parse_yaml_stream  # JSON does not pay for importing ruamel.
 
     return parse_yaml_stream(text, name, flatten=flatten)

@@ -12,7 +12,7 @@ from ledger.readers.source import refusal
 
 def read_json_rows(text: str, name: str, wanted: Wanted) -> tuple[Header, list[Line]]:
     """The keys of all objects are the header. A row's number is its line, unless rows share lines."""
-    documents = parse_json_stream(text, name, flatten=True)
+    documents = list(parse_json_stream(text, name, flatten=True))
     if not documents:
         raise refusal(name, "has no rows")
     shares_lines = len({document.line for document in documents}) < len(documents)

@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any, NoReturn
 
@@ -18,19 +19,20 @@ from ledger.readers.values import (
     repeated_key,
 )
 
+MAX_ITEMS = 2**20
+MAX_CONTAINERS = 2**21
+_SPLIT_IT = "split it into smaller files"
 _NOT_SPACE = re.compile(r"[^ \t\r\n]|\Z")
 
 
-def parse_json_stream(text: str, name: str, *, flatten: bool) -> list[Document]:
-    """Every top-level value. With `flatten`, a top-level list gives its items instead."""
+def parse_json_stream(text: str, name: str, *, flatten: bool) -> Iterator[Document]:
+    """Every top-level value, as it is asked for. With `flatten`, a top-level list gives its items instead."""
+    # Two bytes of `{}` take a hundred in memory, so the size of a file says too little.
+    if text.count("{") + text.count("[") > MAX_CONTAINERS:
+        raise refusal(name, f"holds more than {MAX_CONTAINERS:,} objects and lists", hint=_SPLIT_IT)
     cursor = _Cursor(text, name)
-    documents = []
     while start := cursor.peek():
-        if flatten and start == "[":
-            documents += cursor.list_items()
-        else:
-            documents.append(cursor.value())
-    return documents
+        yield from cursor.list_items() if flatten and start == "[" else [cursor.value()]
 
 
 class _Cursor:
@@ -39,6 +41,7 @@ class _Cursor:
         self.name = name
         self.position = 0
         self.line = 1
+        self.items = 0
 
     def peek(self) -> str:
         """Skips white space and returns the next character, or nothing at the end."""
@@ -49,6 +52,9 @@ class _Cursor:
 
     def value(self, depth: int = 0) -> Document:
         start, line = self.position, self.line
+        self.items += 1
+        if self.items > MAX_ITEMS:
+            raise refusal(self.name, f"holds more than {MAX_ITEMS:,} items", line, _SPLIT_IT)
         try:
             value, end = _DECODER.raw_decode(self.text, start)
             if _needs_cleaning(self.text[start:end]):
@@ -62,18 +68,17 @@ class _Cursor:
         self._move_to(end)
         return Document(value, line, listed=depth > 0)
 
-    def list_items(self) -> list[Document]:
-        items: list[Document] = []
+    def list_items(self) -> Iterator[Document]:
+        before = self.items
         self.position += 1
         while (following := self.peek()) != "]":
-            if items:
+            if self.items > before:
                 if following != ",":
                     raise refusal(self.name, "is not valid JSON: expecting ',' or ']'", self.line)
                 self.position += 1
                 self.peek()
-            items.append(self.value(depth=1))
+            yield self.value(depth=1)
         self.position += 1
-        return items
 
     def _move_to(self, position: int) -> None:
         self.line += self.text.count("\n", self.position, position)

@@ -39,14 +39,14 @@ _SCALAR_TAGS = {_STANDARD + kind for kind in ("int", "float", "bool", "null", "t
 _TAGS = {None, *_SCALAR_TAGS, *(_STANDARD + kind for kind in ("str", "seq", "map"))}
 
 
-def parse_yaml_stream(text: str, name: str, *, flatten: bool) -> list[Document]:
-    """Every document that is not empty. With `flatten`, a top-level list gives its items instead."""
+def parse_yaml_stream(text: str, name: str, *, flatten: bool) -> Iterator[Document]:
+    """Each document that is not empty, when asked for. With `flatten`, a list gives its items instead."""
     if len(text) > MAX_YAML_CHARS:
         reason = f"is larger than {MAX_YAML_CHARS >> 20} MiB, the limit for YAML"
         raise refusal(name, reason, hint="split it, or use JSON Lines")
     builder = _Builder(text)
     try:
-        return list(builder.documents(flatten))
+        yield from builder.documents(flatten)
     except BadValue as bad:
         raise invalid(replace(bad.problem, file=name, line=builder.line)) from None
     except MarkedYAMLError as error:

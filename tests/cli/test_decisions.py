@@ -99,3 +99,10 @@ def test_the_real_forecasts_give_the_expected_scoreboard(tmp_path):
     costs = [board["corrected_brier"][row["agent"]] - row["brier"] for row in board["agents"]]
     assert all(0 < abs(cost) < 0.003 for cost in costs)
     assert sum(costs) / len(costs) < 0.001
+
+
+@pytest.mark.parametrize(("name", "item"), [("bad.jsonl", "{}\n"), ("bad.yaml", "- {}\n")])
+def test_a_file_of_bad_payloads_is_refused_before_it_is_read_to_its_end(here, name, item):
+    (here.path / name).write_text(item * 1000 + "}")
+    errors = here.json("submit", name, expect=1)["errors"]
+    assert errors[0]["line"] == 1 and "were not checked" in errors[-1]["reason"]

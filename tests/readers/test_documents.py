@@ -218,3 +218,7 @@ def test_a_yaml_comment_is_still_a_comment():
     text = "a: two words # note\nb: word #note\nc: 0.5 #1\nd: '#3 é' #1\n#2\ne: #note\n  - x"
     expected = {"a": "two words", "b": "word", "c": 0.5, "d": "#3 é", "e": ["x"]}
     assert read_document(Source("in.yaml", text.encode())) == expected
+
+
+def test_json_that_would_not_fit_in_memory_is_refused_unread():
+    assert "more than 2,097,152 objects and lists" in problem('{"a": [' + "{}," * 2**21 + "{}]}").reason
