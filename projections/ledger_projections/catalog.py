@@ -20,5 +20,9 @@ def projection_for(event_type: str) -> Projection:
     return projection_named(str(subject_of(event_type)))
 
 
+def may_supersede(event_type: str) -> bool:
+    return event_type in projection_for(event_type).SUPERSEDING
+
+
 def projections_of(event_types: Iterable[str]) -> list[Projection]:
     return [projection_named(subject.name) for subject in subjects_of(event_types)]

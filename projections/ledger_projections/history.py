@@ -98,6 +98,7 @@ class History:
         self.cut_off = cut_off
         self.complete = not cut_off
         self._archive = archive
+        self._notes: dict[tuple[str, bool], dict[str, UndoNote]] = {}
 
     def add(self, commit: str, added: Sequence[AnyEvent], removed: Sequence[str]) -> None:
         """Note the next commit that changed events; a parent comes before its children."""
@@ -159,11 +160,20 @@ class History:
     def as_told(self, commit_id: str, event_id: str, *, added: bool) -> Commit:
         """The commit that undid or restored an event, with the author, time and reason from its note."""
         commit = self.commit(commit_id)
-        notes = [n for n in self._archive.notes(commit_id) if event_id in (n.restored if added else n.undone)]
-        if not notes:
+        if (note := self._notes_by_event(commit_id, added).get(event_id)) is None:
             return commit
-        note = max(notes, key=lambda each: each.time)
         return replace(commit, author=note.actor, time=note.time, body=f"Reason: {note.reason or ''}")
+
+    def _notes_by_event(self, commit_id: str, added: bool) -> dict[str, UndoNote]:
+        """Kept, since each event of a large undo asks. Of several notes on an event, the latest counts."""
+        if (commit_id, added) not in self._notes:
+            latest_first = sorted(self._archive.notes(commit_id), key=lambda each: each.time, reverse=True)
+            self._notes[commit_id, added] = {
+                each: note
+                for note in latest_first[::-1]
+                for each in (note.restored if added else note.undone)
+            }
+        return self._notes[commit_id, added]
 
     def changes_other_files(self, commit_id: str) -> bool:
         """Whether reverting the commit would take back more than events, as with a squashed pull request."""
@@ -196,8 +206,13 @@ class History:
 
     def undone_by(self, event_id: str) -> str | None:
         """The commit that last removed the event, unless it came back afterwards."""
-        last = self.tables["moves"].get(event_id)[-1]
-        return self.commit_of(last) if last < 0 else None
+        step = self.step_that_undid(event_id)
+        return self.commit_of(step) if step else None
+
+    def step_that_undid(self, event_id: str) -> int | None:
+        """That commit's number among those that changed events."""
+        last: int = self.tables["moves"].get(event_id)[-1]
+        return -last if last < 0 else None
 
     def event(self, event_id: str) -> AnyEvent:
         """The event, whether it stands or not."""

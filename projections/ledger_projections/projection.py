@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, ClassVar
 
 from ledger_events.subject import DetailedSubject, loaded
 
@@ -61,6 +61,9 @@ class Story:
 class Projection:
     """A subject overrides what it needs. No method may raise, for any subset of the events."""
 
+    SUPERSEDING: ClassVar[Collection[str]] = ()
+    """The types of event that can change what `superseded` gives."""
+
     def __init__(self, subject: DetailedSubject) -> None:
         self.subject = subject
 
@@ -77,6 +80,10 @@ class Projection:
 
     def irregularities(self, state: State) -> Sequence[Irregularity]:
         return ()
+
+    def superseded(self, state: State) -> Mapping[str, str]:
+        """The events that stand but have no effect, each with the event that took its place."""
+        return {}
 
     def changes(self, before: State, after: State) -> Sequence[Change]:
         return ()

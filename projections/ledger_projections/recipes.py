@@ -8,20 +8,23 @@ from datetime import datetime
 from ledger_events.base import AnyEvent
 from ledger_events.codec import utc_text
 from ledger_projections import markdown
+from ledger_projections.catalog import may_supersede, projection_for
 from ledger_projections.history import Commit, History
-from ledger_projections.lists import labelled
+from ledger_projections.lists import abridged, labelled
 from ledger_projections.projection import Patch
 from ledger_projections.state import State
 
 _SCRATCH = ".ledger-work"
+_MAX_NAMED = 5
 INCOMPLETE = "This is a shallow clone, so history is missing. `git fetch --unshallow` brings it."
 
 
 @dataclass(frozen=True)
 class Recipe:
-    """`status` is `standing`, `partly undone` or `undone`.
+    """`status` is `standing`, `partly undone`, `undone` or `superseded`.
 
-    `command` takes back what still stands. `redo` is given once nothing does, and brings it back.
+    `command` takes back what still stands. Once nothing does, `redo` brings back the `redone` events that the
+    last undo took. `superseded` events stand, but `superseded_by` names the batches or events in their place.
     """
 
     batch: str
@@ -35,6 +38,27 @@ class Recipe:
     command: str | None
     undone_by: str | None
     redo: str | None
+    redone: int = 0
+    superseded: int = 0
+    superseded_by: tuple[str, ...] = ()
+
+    @property
+    def in_force(self) -> int:
+        return self.standing - self.superseded
+
+    @property
+    def supersession(self) -> str | None:
+        if not self.superseded:
+            return None
+        names = ", ".join(abridged(self.superseded_by, _MAX_NAMED))
+        return f"{names} ({self.superseded} of {self.events} events)" if self.in_force else names
+
+    @property
+    def left_undone(self) -> str | None:
+        """What a reader of `redo` must know, if it brings back only a part."""
+        if not self.redo or self.redone == self.events:
+            return None
+        return f"That brings back {self.redone} of its {self.events} events. Earlier undos took the others."
 
 
 def recipes(state: State, history: History) -> list[Recipe]:
@@ -54,7 +78,9 @@ def _recipe(state: State, history: History, batch: str, ids: list[str]) -> Recip
     else:
         command = f"ledger undo {shlex.quote(batch)} --reason 'take the batch back' --apply"
         what = commit.subject if one_commit and history.complete else f"{first.data.summary()}, and so on"
-    undone_by = None if standing else history.undone_by(ids[-1])
+    undone_by, taken = (None, []) if standing else last_undo(history, ids)
+    replaced = projection_for(first.type).superseded(state)
+    successors = [event for each in ids if each in replaced and (event := state.event(replaced[each]))]
     return Recipe(
         batch=batch,
         what=what,
@@ -63,11 +89,39 @@ def _recipe(state: State, history: History, batch: str, ids: list[str]) -> Recip
         commit=commit.id,
         events=len(ids),
         standing=standing,
-        status="standing" if standing == len(ids) else "partly undone" if standing else "undone",
+        status=_status(len(ids), standing, len(successors)),
         command=command if standing else None,
         undone_by=undone_by,
         redo=f"ledger undo {undone_by} --reason 'bring it back' --apply" if undone_by else None,
+        redone=len(taken),
+        superseded=len(successors),
+        superseded_by=tuple(dict.fromkeys(event.batch or event.id for event in successors)),
     )
+
+
+def _status(events: int, standing: int, superseded: int) -> str:
+    if not standing:
+        return "undone"
+    if superseded == standing:
+        return "superseded"
+    return "standing" if standing == events else "partly undone"
+
+
+def last_undo(history: History, ids: Sequence[str]) -> tuple[str | None, list[str]]:
+    """The latest commit to have taken any of these events away, and those that it took."""
+    steps = {each: step for each in ids if (step := history.step_that_undid(each))}
+    if not steps:
+        return None, []
+    last = max(steps.values())
+    return history.commit_of(last), [each for each, step in steps.items() if step == last]
+
+
+def undo_as_told(history: History, recipe: Recipe) -> Commit | None:
+    """With the author and reason of the undo itself, even if a host squashed it."""
+    if not recipe.undone_by:
+        return None
+    _, taken = last_undo(history, history.batch(recipe.batch))
+    return history.as_told(recipe.undone_by, taken[-1], added=False)
 
 
 def _has_several_actors(commit: Commit) -> bool:
@@ -109,7 +163,9 @@ def render(state: State, history: History) -> str:
 
 
 def revise(state: State, history: History, added: Sequence[AnyEvent]) -> str | Patch:
-    """New batches are added at the end; a batch that grew changes its section."""
+    """New batches are added at the end; a batch that grew or was superseded changes its section."""
+    if any(may_supersede(event.type) for event in added):
+        return render(state, history)
     batches = {name: history.batch(name) for name in dict.fromkeys(event.batch for event in added) if name}
     if history.batch_count == len(batches) or any(ids[0] < added[0].id for ids in batches.values()):
         return render(state, history)
@@ -127,13 +183,14 @@ def _section(history: History, recipe: Recipe) -> str:
         "events": str(recipe.events),
         "commit": recipe.commit if history.complete else None,
         "status": recipe.status + stands,
+        "superseded by": recipe.supersession,
     }
-    if recipe.undone_by:
-        undo = history.as_told(recipe.undone_by, history.batch(recipe.batch)[-1], added=False)
+    if undo := undo_as_told(history, recipe):
         facts["undone by"] = f"{undo.author} in {undo.id}: {undo.subject}"
     return markdown.page(
         f"## {markdown.inline(recipe.batch)}",
         labelled(facts),
         recipe.command and markdown.fenced(recipe.command, "sh"),
         recipe.redo and f"To bring it back: `{recipe.redo}`",
+        recipe.left_undone,
     ).rstrip()

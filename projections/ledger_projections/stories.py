@@ -93,8 +93,10 @@ def of_batch(timeline: Timeline, batch: str) -> Shown:
         f"batch {batch}: {recipe.what}",
         f"by: {recipe.actor}, {codec.utc_text(recipe.time)}",
         f"status: {recipe.status}; {recipe.standing} of {counted(recipe.events, 'event')} stand",
+        *([f"superseded by: {recipe.supersession}"] if recipe.supersession else []),
         *([f"to take it back: {recipe.command}"] if recipe.command else []),
         *([f"to bring it back: {recipe.redo}"] if recipe.redo else []),
+        *filter(None, [recipe.left_undone]),
     ]
     moves = timeline.moves_of(timeline.history.batch(batch))
     return _shown(timeline, batch, Story("batch", recipe, lines), recipe.standing > 0, moves)

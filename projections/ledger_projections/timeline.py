@@ -1,17 +1,23 @@
 """The audit log: each time that a commit recorded, undid or restored an event."""
 
+import re
 from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Literal, NamedTuple
 
-from ledger_events.base import AnyEvent, Code
+from ledger_events.base import EVENT_ID_PATTERN, AnyEvent, Code
 from ledger_projections.catalog import projection_for
 from ledger_projections.history import Commit, History, Step
 from ledger_projections.projection import DayOf
 from ledger_projections.state import State
 
 Action = Literal["recorded", "undone", "restored"]
+# What git adds to a revert's message, and the list that ends that of `ledger undo`.
+_GENERATED = re.compile(
+    rf"^This reverts commit.*(?:\nchanges made to .*)?|^(?:Removes|Restores) {EVENT_ID_PATTERN}: (?s:.*)",
+    re.MULTILINE,
+)
 
 
 @dataclass(frozen=True)
@@ -68,12 +74,12 @@ def moves_in(number: int, step: Step) -> list[Move]:
 
 def reason_of(commit: Commit) -> str | None:
     """What `ledger undo --reason` was given, or what a person wrote into a revert's message."""
-    lines = commit.body.splitlines()
-    if lines and lines[0].startswith("Reason: "):
-        return lines[0].removeprefix("Reason: ") or None
-    own_subject = [] if commit.subject.startswith(('Revert "', 'Reapply "')) else [commit.subject]
-    written = (line for line in lines if not line.startswith("This reverts commit"))
-    return " ".join(" ".join([*own_subject, *written]).split()) or None
+    written = _GENERATED.sub("", commit.body)
+    if written.startswith("Reason: "):
+        written = written.removeprefix("Reason: ")
+    elif not commit.subject.startswith(('Revert "', 'Reapply "')):
+        written = f"{commit.subject} {written}"
+    return " ".join(written.split()) or None
 
 
 def is_imported(event: AnyEvent) -> bool:

@@ -3,7 +3,7 @@
 from functools import cached_property
 
 from ledger_events.base import AnyEvent
-from ledger_projections.history import History, Step
+from ledger_projections.history import Commit, History, Step
 from ledger_projections.state import State
 
 
@@ -35,6 +35,11 @@ class Trail:
         """The commit that first brought the event, if this clone has it."""
         moves = self.moves.get(event_id)
         return moves[0][0] if moves and moves[0][1] else None
+
+    def undo_of(self, event_id: str) -> Commit | None:
+        """With the author and reason of the undo itself, even if a host squashed it."""
+        commit = self.undone_by(event_id)
+        return self.history.as_told(commit, event_id, added=False) if commit else None
 
     def undone_by(self, event_id: str) -> str | None:
         removals = (commit for commit, added in reversed(self.moves.get(event_id, ())) if not added)

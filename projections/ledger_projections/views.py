@@ -7,7 +7,7 @@ from ledger_events.base import AnyEvent
 from ledger_events.catalog import subject_of, subjects_of
 from ledger_events.subject import DetailedSubject, loaded
 from ledger_events.subjects import BUILT_IN
-from ledger_projections.catalog import projection_named
+from ledger_projections.catalog import may_supersede, projection_named
 from ledger_projections.history import History
 from ledger_projections.projection import Patch
 from ledger_projections.state import State
@@ -55,7 +55,7 @@ def render_all(state: State, history: History) -> dict[str, str]:
 def revise(state: State, history: History, added: Sequence[AnyEvent]) -> dict[str, str | Patch]:
     """The views that these newest events change. Adding an event never removes a view."""
     views: dict[str, str | Patch] = {}
-    if any(event.batch for event in added):
+    if any(event.batch or may_supersede(event.type) for event in added):
         from ledger_projections import recipes
 
         views[RECIPES] = recipes.revise(state, history, added)

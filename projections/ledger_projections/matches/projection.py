@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from ledger_events.base import AnyEvent
 from ledger_events.leagues import LeaguePayload
-from ledger_events.matches import GameRecorded
+from ledger_events.matches import GameRecorded, MatchAdjudicated, RecordingsImported, SheetImported
 from ledger_projections.markdown import counted
 from ledger_projections.matches import index
 from ledger_projections.projection import Change, DayOf, Irregularity, Patch, Projection, Story
@@ -17,6 +17,8 @@ def _prefix(league: str | None) -> str:
 
 
 class MatchesProjection(Projection):
+    SUPERSEDING = (SheetImported.TYPE, RecordingsImported.TYPE, MatchAdjudicated.TYPE)
+
     def fold(self, state: State, event: AnyEvent) -> None:
         index.fold(state, event)
 
@@ -51,6 +53,11 @@ class MatchesProjection(Projection):
             for name in index.all_leagues(state)
             for oddity in overview_of(state, name).irregularities
         ]
+
+    def superseded(self, state: State) -> Mapping[str, str]:
+        from ledger_projections.matches.superseded import superseded
+
+        return state.derive(superseded)
 
     def changes(self, before: State, after: State) -> Sequence[Change]:
         from ledger_projections.matches.changes import changes

@@ -53,11 +53,11 @@ def counted_once(state: State, league: str | None) -> list[Event[MatchAdjudicate
     """The rulings, without those that two clones both recorded from one request."""
     firsts: dict[object, Event[MatchAdjudicated]] = {}
     for event in events_in(state, league, MatchAdjudicated):
-        firsts.setdefault(_identity(event), event)
+        firsts.setdefault(identity_of(event), event)
     return list(firsts.values())
 
 
-def _identity(event: Event[MatchAdjudicated]) -> tuple[object, ...]:
+def identity_of(event: Event[MatchAdjudicated]) -> tuple[object, ...]:
     # Batches that reach the same verdict are one request, with whichever options they were run.
     said = event.data
     request = "by rule" if said.evidence else event.request or event.id
@@ -140,8 +140,8 @@ def _result(verdict: Verdict, winner: str | None, game: AnyGame | None) -> Resul
 
 def _overlooks(state: State, said: MatchAdjudicated, earlier: Sequence[Event[MatchAdjudicated]]) -> bool:
     """Whether one of the earlier rulings was unknown to this one's writer."""
-    seen = {_identity(known) for each in said.replaces if (known := state.find(each, MatchAdjudicated))}
-    return any(_identity(event) not in seen for event in earlier)
+    seen = {identity_of(known) for each in said.replaces if (known := state.find(each, MatchAdjudicated))}
+    return any(identity_of(event) not in seen for event in earlier)
 
 
 def _doubts_from_game(said: MatchAdjudicated, result: Result | None, game: AnyGame | None) -> Iterator[str]:

@@ -61,12 +61,16 @@ def current_sheets(state: State, league: str | None = None) -> list[Sheet]:
     return [sheet_of(events) for events in imports_by_source(state, league).values()]
 
 
-def sheet_of(imports: Sequence[Event[SheetImported]]) -> Sheet:
+def current_imports(imports: Sequence[Event[SheetImported]]) -> list[Event[SheetImported]]:
+    """Of one source: its newest whole sheet, and those appended since."""
     start = max((index for index, event in enumerate(imports) if not event.data.appends), default=0)
     # Two clones may have appended the same file.
-    events = list({event.request or event.id: event for event in reversed(imports[start:])}.values())
-    events.sort(key=lambda event: event.id)
-    first = imports[0]
+    firsts = {event.request or event.id: event for event in reversed(imports[start:])}
+    return sorted(firsts.values(), key=lambda event: event.id)
+
+
+def sheet_of(imports: Sequence[Event[SheetImported]]) -> Sheet:
+    events, first = current_imports(imports), imports[0]
     source, is_club = first.data.source, first.data.columns is None
     listed: list[Listed] = []
     taken: set[str] = set()
