@@ -3,7 +3,7 @@ BIN := .venv/bin
 # Unlike --constraint, these also pin the build backend. Newer pips read the second one for that.
 PINNED := PIP_CONSTRAINT=constraints.txt PIP_BUILD_CONSTRAINT=constraints.txt
 
-.PHONY: install test lint gits-test demo generated release-test pythons-test bench torture browser-test
+.PHONY: install test lint gits-test demo generated release-test pythons-test bench torture browser-test chromium
 .PHONY: newest-test lowest-test constraints
 
 install: .venv/installed
@@ -97,12 +97,20 @@ SEED ?= 1
 torture: install
 	$(BIN)/python -m tests.torture --size $(SIZE) --seed $(SEED)
 
-# The browser's program, if it is not called chromium.
+# The browsers' programs, if they are not on the PATH under these names.
 CHROMIUM ?= chromium
+OWN_FIREFOX := build/firefox/bin/firefox
+FIREFOX ?= $(or $(shell command -v firefox),$(if $(shell command -v micromamba),$(OWN_FIREFOX),firefox))
 AS_ROOT = $(if $(filter 0,$(shell id -u)),,sudo)
-browser-test: install
-	$(PINNED) $(BIN)/pip install --quiet --editable '.[browser]'
+
+chromium:
 	@command -v '$(CHROMIUM)' >/dev/null \
-		|| { command -v apt-get && $(AS_ROOT) apt-get update && $(AS_ROOT) apt-get install --yes chromium; } \
+		|| { command -v apt-get && $(AS_ROOT) apt-get -qq update \
+			&& $(AS_ROOT) apt-get -qq install --yes --no-install-recommends chromium >/dev/null; } \
 		|| { echo 'Install Chromium, or name a browser: make browser-test CHROMIUM=google-chrome' >&2; exit 1; }
-	CHROMIUM='$(CHROMIUM)' $(BIN)/pytest -m browser
+
+$(OWN_FIREFOX):
+	micromamba create --yes --quiet --prefix $(abspath build/firefox) --channel conda-forge firefox
+
+browser-test: install chromium $(filter $(OWN_FIREFOX),$(FIREFOX))
+	CHROMIUM='$(CHROMIUM)' FIREFOX='$(FIREFOX)' $(BIN)/pytest --numprocesses auto -m '' tests/browser

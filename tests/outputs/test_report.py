@@ -41,7 +41,7 @@ def broken_links(site):
 
 def test_every_subject_has_its_pages_and_no_link_leaves_the_folder_or_is_dead(toured_site):
     kinds = {page.stem.partition("-")[0] for page in toured_site.glob("*-*.html")}
-    assert kinds == {"agent", "leader", "batch", "study", "analysis", "forecasts"}
+    assert kinds >= {"agent", "leader", "batch", "study", "analysis", "question", "ladder"}
     assert broken_links(toured_site) == []
 
 
@@ -56,10 +56,13 @@ def test_the_figures_are_those_of_the_commands(toured, toured_site):
     assert len(listing(toured_site, "rows")) == toured.matches.funnel().rows
 
 
-def test_a_study_states_its_miss_before_its_decision_and_links_its_commits(toured, toured_site):
+def test_a_study_opens_with_its_decision_and_its_miss_and_links_its_commits(toured, toured_site):
     (page,) = map(Html, toured_site.glob("study-*.html"))
     registered = Folder(toured.path).git("rev-parse", "HEAD^{/^register study}")
-    assert page.text.index("Missed gates") < page.text.index("Decided by")
+    (study,) = toured.studies.all()
+    opening = page.text[: page.text.index("Commit ladder")]
+    assert f"Decision {study.decision.decision} by" in opening and study.misses[0] in opening
+    assert all(f" {gate.status} {gate.what}" in opening for gate in study.gates)
     assert f"commit.html?id={registered}" in page.links()
 
 

@@ -16,7 +16,7 @@ SUBJECT = DetailedSubject(
         "leagues/": "ledger_projections.matches.named:render",
     },
     tables="ledger_projections.matches.tables:tables",
-    pages="ledger_projections.report.matches:part",
+    pages="ledger_projections.report.matches.pages:part",
     cli={
         REVIEWERS: {
             "ratings": "ledger.cli.ratings:ratings",

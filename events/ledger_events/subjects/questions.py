@@ -15,6 +15,7 @@ SUBJECT = DetailedSubject(
         LOG: "ledger_projections.questions.log:render",
     },
     tables="ledger_projections.questions.tables:tables",
+    pages="ledger_projections.report.questions:part",
     cli={
         AGENTS: {
             "forecast": "ledger.cli.questions:forecast",

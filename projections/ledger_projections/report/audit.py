@@ -1,11 +1,10 @@
 """The pages about the history: every event, each batch with its recipe, and what was undone."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from ledger_projections.history import Commit, Step
-from ledger_projections.recipes import Recipe, recipes
-from ledger_projections.report import datafiles
+from ledger_projections.history import Commit
+from ledger_projections.recipes import Recipe, recipes, undo_as_told
 from ledger_projections.report.links import link, page_of
 from ledger_projections.report.pages import Page, Part, count_of
 from ledger_projections.trail import Trail
@@ -13,21 +12,26 @@ from ledger_projections.trail import Trail
 
 @dataclass(frozen=True)
 class Undo:
-    """A commit that removed events. `back` counts those that stand again."""
+    """The events that one person took back for one reason. `back` counts those that stand again."""
 
     commit: Commit
-    step: Step
+    removed: Sequence[str]
     back: int
+
+
+def _undos(trail: Trail) -> Iterator[Undo]:
+    """The latest first. A squashed commit may hold several."""
+    for step in reversed(trail.steps):
+        by_undo: dict[Commit, list[str]] = {}
+        for event_id in step.removed:
+            by_undo.setdefault(trail.history.as_told(step.commit, event_id, added=False), []).append(event_id)
+        yield from (Undo(told, ids, sum(map(trail.stands, ids))) for told, ids in by_undo.items())
 
 
 def audit_part(trail: Trail, parts: Sequence[Part]) -> Part:
     history = trail.history
     batches, members = recipes(trail.state, history)[::-1], history.batches()
-    undos = [
-        Undo(history.commit(step.commit), step, sum(map(trail.stands, step.removed)))
-        for step in reversed(trail.steps)
-        if step.removed
-    ]
+    undos = list(_undos(trail))
     pages = (
         [Page("batches.html", "Batches", "Batches", "batches.html", {"batches": batches})] if batches else []
     )
@@ -41,7 +45,6 @@ def audit_part(trail: Trail, parts: Sequence[Part]) -> Part:
     standing = sum(trail.state.counts().values())
     return Part(
         pages=pages,
-        files=dict([datafiles.event_listing(trail)]),
         figures=[count_of(len(trail.events), "event", "events", link("events"))],
         concerns=[count_of(len(trail.events) - standing, "event undone", "events undone", link("undone"))],
     )
@@ -52,7 +55,7 @@ def _batch_page(trail: Trail, recipe: Recipe, ids: Sequence[str], parts: Sequenc
     shown = {
         "recipe": recipe,
         "message": trail.history.commit(recipe.commit).body if trail.commit_of(ids[0]) else "",
-        "undo": recipe.undone_by and trail.history.commit(recipe.undone_by),
+        "undo": undo_as_told(trail.history, recipe),
         "pieces": [piece for part in parts if (piece := part.on_batch(recipe, events))],
     }
     return Page(page_of("batch", recipe.batch), "Batches", f"Batch {recipe.batch}", "batch.html", shown)

@@ -62,7 +62,7 @@ class Calibration:
         bands = []
         for index, pairs in sorted(tenths.items()):
             count, (stated, happened) = len(pairs), map(fsum, zip(*pairs, strict=True))
-            means = round(stated / count, 4), round(happened / count, 4)
+            means = stated / count, happened / count
             tenth = Tenth(index / 10, (index + 1) / 10, count, *means, happened)
             bands.append(Band(tenth, *wilson(happened, count), link("decisions", **self._whose, tenth=index)))
         return bands

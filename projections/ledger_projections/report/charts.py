@@ -3,10 +3,13 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import UTC, date, datetime
 from decimal import Decimal
+from itertools import pairwise
 
 _MAX_TICKS = 5
+_SECONDS_A_DAY = 86_400
+_EPOCH = date(1970, 1, 1).toordinal()
 _MONTHS = ("Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep", "Oct", "Nov", "Dec")
 
 
@@ -32,6 +35,7 @@ class Dot:
     title: str
     thin: bool
     span: tuple[float, float] | None = None
+    style: str = "series-1"
 
 
 @dataclass
@@ -54,6 +58,11 @@ class Chart:
 
     def line(self, style: str, points: Iterable[tuple[float, float]]) -> None:
         self.lines.append((style, " ".join(f"{self.x(x):g},{self.y(y):g}" for x, y in points)))
+
+    def steps(self, style: str, points: Sequence[tuple[float, float]]) -> None:
+        """Each value stays as it is until the next."""
+        corners = [((x, before), (x, after)) for (_, before), (x, after) in pairwise(points)]
+        self.line(style, [*points[:1], *(point for pair in corners for point in pair)])
 
     def level(self, value: float) -> None:
         """A line of reference, right across."""
@@ -86,3 +95,13 @@ def day_axis(first: date, last: date) -> Axis:
         labels = [str(day.year) if day.month == 1 else _MONTHS[day.month - 1] for day in days]
     ticks = [(day.toordinal(), label) for day, label in zip(days, labels, strict=True)]
     return Axis(low, high, ticks, f"{first} to {last}" if first < last else str(first))
+
+
+def time_axis(first: float, last: float) -> Axis:
+    """Its values are seconds since 1970."""
+    start, end = (datetime.fromtimestamp(each, UTC) for each in (first, last))
+    days = day_axis(start.date(), end.date())
+    ticks = [((day - _EPOCH) * _SECONDS_A_DAY, label) for day, label in days.ticks]
+    if last - first < 2 * _SECONDS_A_DAY:
+        ticks = [(first, f"{start:%H:%M}"), (last, f"{end:%H:%M} UTC")]
+    return Axis(first, last, [tick for tick in ticks if first <= tick[0] <= last], days.title)

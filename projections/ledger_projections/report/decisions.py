@@ -6,18 +6,19 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from ledger_events.base import AnyEvent
-from ledger_events.decisions import DecisionRecorded
+from ledger_events.base import AnyEvent, as_percent
+from ledger_events.decisions import DecisionCalibrated, DecisionRecorded
 from ledger_projections.catalog import projections_of
 from ledger_projections.decisions import records, review, scoreboard
 from ledger_projections.decisions.agents import current_name, is_retired
-from ledger_projections.decisions.fold import CONFIDENT, CONFIDENT_AGAINST
+from ledger_projections.decisions.fold import CONFIDENT, CONFIDENT_AGAINST, subject_decision
 from ledger_projections.decisions.records import Decision
 from ledger_projections.decisions.standings import standings
 from ledger_projections.report import datafiles
 from ledger_projections.report.calibration import Calibration
 from ledger_projections.report.links import link, page_of
-from ledger_projections.report.pages import Figure, Page, Part, Piece, Render, count_of
+from ledger_projections.report.pages import Figure, Now, Page, Part, Piece, Render, count_of
+from ledger_projections.report.records import IMPORTED, LATE
 from ledger_projections.state import State
 from ledger_projections.trail import Trail
 
@@ -54,10 +55,11 @@ def part(trail: Trail, _render: Render) -> Part:
         for name, own in sorted(by_agent.items())
     ]
     counts, overall = _counts(decisions, missed), Calibration(decisions)
-    part, scores = Part(belongs_to=partial(_agent_of, state)), {"agents": agents, "overall": overall}
+    now = partial(_now, state, {decision.event_id: decision for decision in decisions}, missed)
+    part, scores = Part(belongs_to=partial(_agent_of, state), now=now), {"agents": agents, "overall": overall}
     if decisions:
         part.sections.append(Piece("scoreboard-section.html", scores))
-        part.files.update([_listing(decisions, missed)])
+        part.files.update([_listing(trail, decisions, missed)])
         part.pages += [
             Page("decisions.html", "Decisions", "Decisions", "decisions.html"),
             Page("agents.html", "Agents", "Agents", "agents.html", scores),
@@ -78,9 +80,9 @@ def part(trail: Trail, _render: Render) -> Part:
             "known": trail.events,
         }
         part.pages.append(Page("review.html", "Review", "Calibration review", "review.html", shown))
-    late = link("decisions", mark=datafiles.LATE)
+    late = link("decisions", mark=LATE)
     part.concerns += [
-        count_of(len(oddities), "irregularity", "irregularities", link("review")),
+        count_of(len(oddities), "irregularity", "irregularities", f"{link('review')}#irregularities"),
         count_of(len(missed), "confident miss", "confident misses", link("review")),
         count_of(counts["late"], "decision recorded late", "decisions recorded late", late),
     ]
@@ -97,18 +99,48 @@ def _counts(decisions: list[Decision], missed: set[str]) -> Counter[str]:
     )
 
 
-def _listing(decisions: Sequence[Decision], missed: set[str]) -> tuple[str, str]:
-    return datafiles.listing(
-        "decisions", (_decision_row(each, each.event_id in missed) for each in decisions[::-1])
+def _now(state: State, decisions: dict[str, Decision], missed: set[str], event: AnyEvent) -> Now:
+    """The outcome that counts, also for a decision that another clone had recorded first."""
+    if not isinstance(event.data, DecisionRecorded | DecisionCalibrated) or not state.event(event.id):
+        return Now()
+    first = subject_decision(
+        state, event.data.decision if isinstance(event.data, DecisionCalibrated) else event.id
     )
+    decision = decisions[first.id] if first else None
+    holder = decision and decision.calibration_event_id
+    outcome = (
+        [(f"The outcome that counts: {decision.outcome}", link("event", id=holder))]
+        if decision and holder
+        else []
+    )
+    if isinstance(event.data, DecisionCalibrated):
+        return Now(["counts"]) if holder == event.id else Now(["not counted"], outcome)
+    assert decision
+    tags = [decision.outcome or "open", *(["confident miss"] if decision.event_id in missed else [])]
+    due = [(f"Due on {decision.due_on}", None)] if decision.due_on else []
+    lines: list[tuple[str, str | None]] = [*(outcome or due)]
+    lines += (
+        [(f"Corrected to: {decision.recommendation}", None)]
+        if decision.recommendation != event.data.recommendation
+        else []
+    )
+    return Now(tags if decision.event_id == event.id else ["repeat", *tags], lines)
+
+
+def _listing(trail: Trail, decisions: Sequence[Decision], missed: set[str]) -> tuple[str, str]:
+    rows = (
+        {**_decision_row(each, each.event_id in missed), "commit": trail.commit_of(each.event_id)}
+        for each in decisions[::-1]
+    )
+    return datafiles.listing("decisions", rows)
 
 
 def _decision_row(decision: Decision, missed: bool) -> dict[str, Any]:
     variants, findings, right = decision.variants, decision.red_team_findings, decision.variant_that_was_right
     marks = {
         "confident miss": missed,
-        datafiles.LATE: decision.recorded_late,
-        datafiles.IMPORTED: decision.imported,
+        LATE: decision.recorded_late,
+        IMPORTED: decision.imported,
     }
     outcome = decision.outcome or "open"
     return {
@@ -118,7 +150,7 @@ def _decision_row(decision: Decision, missed: bool) -> dict[str, Any]:
         "agent": decision.emitted_by,
         "type": decision.decision_type,
         "text": decision.recommendation,
-        "confidence": decision.confidence,
+        "confidence": as_percent(decision.confidence),
         "tenth": scoreboard.tenth_of(decision.confidence),
         "state": (outcome, "verified") if outcome in scoreboard.CREDIT else (outcome,),
         "right": ("advocate", "critic", "both") if right == "both" else right,

@@ -1,6 +1,6 @@
 """What the parts of the site share: a page before it is rendered, and a figure on the overview."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -45,6 +45,21 @@ def count_of(count: int, one: str, several: str, href: str) -> Figure:
     return Figure(f"{count:,}", one if count == 1 else several, href)
 
 
+@dataclass(frozen=True)
+class Now:
+    """Where a record stands now, which its page opens with. Each of `lines` is a text, and where it leads.
+
+    `items` says the same of an import's rows or recordings. `names` gives the people that its ids stand for,
+    and `title` is its summary with those names.
+    """
+
+    tags: Sequence[str] = ()
+    lines: Sequence[tuple[str, str | None]] = ()
+    items: Mapping[str, str] = field(default_factory=dict)
+    names: Mapping[str, str] = field(default_factory=dict)
+    title: str | None = None
+
+
 @dataclass
 class Part:
     """What one subject adds to the site. `concerns` are the figures that want a reviewer's attention."""
@@ -59,4 +74,8 @@ class Part:
     """For the overview, below the cards."""
     belongs_to: Callable[[AnyEvent], Iterable[tuple[str, str]]] = lambda _: ()
     """The kinds and names of the things that one of its events belongs to, which may have pages."""
+    now: Callable[[AnyEvent], Now] = lambda _: Now()
+    """For one of its events, which may have been undone."""
+    links: dict[str, str] = field(default_factory=dict)
+    """Where each id that its views mention leads."""
     on_batch: Callable[[Recipe, Sequence[AnyEvent]], Piece | None] = lambda *_: None

@@ -1,7 +1,7 @@
-"""A markdown view as HTML, in which each event id and commit is a link."""
+"""A markdown view as HTML, in which each id that the report knows is a link."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 from typing import Any
 
@@ -10,19 +10,18 @@ from markdown_it.token import Token
 from markupsafe import Markup, escape
 
 from ledger_events import unicode14
-from ledger_events.base import EVENT_ID_PATTERN
 from ledger_projections.report.links import link
 from ledger_projections.trail import Trail
 
 _SHORT = 10
 _MAX_SHORT_CELL_CHARS = 36
-_ID = re.compile(rf"\b(?:{EVENT_ID_PATTERN}|[0-9a-f]{{40}}|[0-9a-f]{{{_SHORT}}})\b")
+_WORD = re.compile(r"(?<![&#\w])\w+(?:[-.:]\w+)*")
 _CHECKBOXES = {"[x] ": ("good", "passed"), "[ ] ": ("bad", "failed")}
 
 
 class Prose:
-    def __init__(self, trail: Trail) -> None:
-        self._events = trail.events
+    def __init__(self, trail: Trail, links: Mapping[str, str]) -> None:
+        self._events, self._links = trail.events, links
         self._commits = {step.commit[:size]: step.commit for step in trail.steps for size in (_SHORT, 40)}
         # Views escape users' text. With links and HTML off as well, a slip in one of them is harmless.
         self._markdown = MarkdownIt().enable("table").disable(["link", "image", "autolink", "html_block"])
@@ -39,20 +38,30 @@ class Prose:
     def _html(self, view: str) -> str:
         tokens = self._markdown.parse(view)
         _label_tables(tokens)
+        _mark_checkboxes(tokens)
         return str(self._markdown.renderer.render(tokens, self._markdown.options, {}))
 
     def _text(self, tokens: Sequence[Token], index: int, *_: object) -> str:
         text, tick = tokens[index].content, ""
-        if index == 0 and text[:4] in _CHECKBOXES:
+        if tokens[index].meta.get("is_checkbox"):
             text, tick = text[4:], '<span class="tag {}">{}</span> '.format(*_CHECKBOXES[text[:4]])
-        return tick + _ID.sub(self._linked, str(escape(text)))
+        return tick + _WORD.sub(self._linked, str(escape(text)))
 
     def _linked(self, found: re.Match[str]) -> str:
         if found[0] in self._events:
             return f'<a class="id" href="{link("event", id=found[0])}">{found[0]}</a>'
         if commit := self._commits.get(found[0]):
             return f'<a class="id" href="{link("commit", id=commit)}">{commit[:_SHORT]}</a>'
+        if href := self._links.get(found[0]):
+            return f'<a href="{escape(href)}">{found[0]}</a>'
         return found[0]
+
+
+def _mark_checkboxes(tokens: Sequence[Token]) -> None:
+    """By the markdown as written, in which a user's own `[` is escaped."""
+    for token in tokens:
+        if token.children and token.content[:4] in _CHECKBOXES:
+            token.children[0].meta["is_checkbox"] = True
 
 
 def _label_tables(tokens: Sequence[Token]) -> None:

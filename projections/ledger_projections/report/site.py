@@ -1,13 +1,14 @@
 """Every file of the report, by its path."""
 
+import hashlib
 from functools import cache, partial
 from typing import Any
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 from markupsafe import Markup
 
-from ledger_events.base import AnyEvent
-from ledger_events.catalog import subject_of, subjects_of
+from ledger_events.base import as_percent
+from ledger_events.catalog import subjects_of
 from ledger_events.codec import utc_text
 from ledger_events.subject import loaded
 from ledger_projections import recipes
@@ -18,6 +19,7 @@ from ledger_projections.report.audit import audit_part
 from ledger_projections.report.links import link, page_of
 from ledger_projections.report.pages import Page, Part, Piece
 from ledger_projections.report.prose import Prose
+from ledger_projections.report.records import Records
 from ledger_projections.state import State
 from ledger_projections.timeline import reason_of
 from ledger_projections.trail import Trail
@@ -41,6 +43,7 @@ def _templates() -> Environment:
     templates.globals.update(link=link, page_of=page_of, counted=counted, reason_of=reason_of)
     templates.filters.update(
         shown=lambda value, spec=",": "–" if value is None else format(value, spec),
+        percent=as_percent,
         when=lambda moment: utc_text(moment)[:16].replace("T", " ") + " UTC",
     )
     return templates
@@ -84,27 +87,26 @@ def render_site(state: State, history: History, commit: str) -> dict[str, str]:
     tabs = [page for page in pages if page.is_tab]
     for page in pages:
         menu.setdefault(page.section, page.name)
+    assets, records = _assets(), Records(trail, of_subject)
+    stamp = hashlib.sha256("".join([commit, *assets.values()]).encode()).hexdigest()[:12]
     shared: dict[str, Any] = {
+        "stamp": stamp,
         "menu": menu,
         "tabs": tabs,
         "trail": trail,
         "source": history.commit(commit),
         "warning": None if history.complete else recipes.INCOMPLETE,
-        "prose": Prose(trail),
+        "prose": Prose(trail, {name: href for part in parts for name, href in part.links.items()}),
     }
-    names = {page.name for page in pages}
-
-    def pages_about(event: AnyEvent) -> list[tuple[str, str, str]]:
-        things = [*of_subject[str(subject_of(event.type))].belongs_to(event), ("batch", event.batch or "")]
-        return [(*thing, page) for thing in things if (page := page_of(*thing)) in names]
 
     def piece(added: Piece) -> Markup:
         return Markup(_templates().get_template(added.template).render(shared, **added.context))
 
     shared["piece"] = piece
-    files = _assets() | dict(datafiles.records_of(trail, pages_about))
+    files = assets | dict([records.listing(), *records.files({page.name for page in pages})])
     for part in parts:
         files |= part.files
+    files.update([datafiles.index(stamp, files)])
     # The overview goes last, so that whoever opens it finds the pages that it links to.
     for page in reversed(pages):
         files[page.name] = _templates().get_template(page.template).render(shared, page=page, **page.context)

@@ -1,4 +1,4 @@
-"""The pages about studies. Each shows the view that `tracker/` has, with links."""
+"""The pages about studies. Each opens with its decision and gates, above the view that `tracker/` has."""
 
 from ledger_projections.report.links import link, page_of
 from ledger_projections.report.pages import Page, Part, Render, count_of
@@ -10,10 +10,12 @@ def part(trail: Trail, render: Render) -> Part:
     views = render()
     summaries = {path.removeprefix("studies/").removesuffix(".md"): view for path, view in views.items()}
     standing = studies(trail.state)
-    listed = {"studies": standing, "undone": sorted(summaries.keys() - {study.id for study in standing})}
+    by_id = {study.id: study for study in standing}
+    listed = {"studies": standing, "undone": sorted(summaries.keys() - by_id.keys())}
     pages = [Page("studies.html", "Studies", "Studies", "studies.html", listed)]
     for study_id, view in summaries.items():
-        pages.append(Page(page_of("study", study_id), "Studies", study_id, "prose.html", {"view": view}))
+        shown = {"view": view.partition("\n")[2], "study": by_id.get(study_id)}
+        pages.append(Page(page_of("study", study_id), "Studies", study_id, "study.html", shown))
     debts = sum(len(study.open_debts) for study in standing)
     shipped = sum(bool(s.misses and s.decision and s.decision.decision == "promote") for s in standing)
     return Part(

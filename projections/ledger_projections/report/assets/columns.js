@@ -1,9 +1,7 @@
 "use strict";
-// What each listing is called, and its columns: a header, a class, and the cell of a row.
+// What each listing is called, and its columns: a header, a class, the cell of a row, and what it sorts by.
 
-const percent = (share) => `${Math.round(share * 1000) / 10}%`;
-
-/** A duel is told from the side of the leader asked about, or else from the winner's. */
+/** A duel is told from the side of the player asked about, or else from the winner's. */
 const sideOf = (row, filters) =>
   Number(filters.leader ? row.leader.indexOf(filters.leader) >= row.firsts : row.score === 0);
 
@@ -14,17 +12,17 @@ function duelResult(row, filters) {
   return [leader(side), ` ${verb} `, leader(1 - side), row.map && note(row.map)];
 }
 
+/** The rating after the duel, and its change. */
+const ratingOf = (row, filters) =>
+  row.ratings.at(filters.leader ? row.leader.indexOf(filters.leader) : sideOf(row, filters) - 2).split(" ");
+
 function ratingAfter(row, filters) {
-  const side = sideOf(row, filters);
-  const [before, after] = row.own?.[row.leader.indexOf(filters.leader)] ?? [row.before[side], row.after[side]];
-  const change = after - before;
-  const style = { class: change < 0 ? "down" : "up" };
-  return [after.toFixed(2), " ", el("span", style, change < 0 ? "−" : "+", Math.abs(change).toFixed(1))];
+  const [after, change] = ratingOf(row, filters);
+  return [after, " ", el("span", { class: change < 0 ? "down" : "up" }, change.replace("-", "−"))];
 }
 
-function duelOdds(row, filters) {
-  return `${Math.round(100 * (sideOf(row, filters) ? 1 - row.expected : row.expected))}%`;
-}
+const undoing = (row) => row.undo && [` by ${row.undoer} in `, commitLink(row.undo), row.why && `: ${brief(row.why)}`];
+const plain = (label, style, valueOf) => [label, style, valueOf, valueOf];
 
 const LISTINGS = {
   decisions: {
@@ -38,11 +36,22 @@ const LISTINGS = {
           note(idText(row.label), row.mark.map(tag)),
           row.lesson && note("Lesson: ", brief(row.lesson)),
         ],
+        (row) => row.label,
       ],
-      ["Agent", "", (row) => row.agent],
-      ["Confidence", "number", (row) => percent(row.confidence)],
-      ["Outcome", "", (row) => tag(row.state[0])],
-      ["Right", "labelled", (row) => [row.right].flat().at(-1)],
+      plain("Agent", "", (row) => row.agent),
+      plain("Confidence", "number", (row) => row.confidence),
+      ["Outcome", "", (row) => tag(row.state[0]), (row) => row.state[0]],
+      plain("Right", "labelled", (row) => [row.right].flat().at(-1)),
+    ],
+  },
+  questions: {
+    noun: "question",
+    columns: [
+      ["Question", "main", (row) => [el("a", { href: row.page }, brief(row.text)), note(idText(row.label))], (row) => row.text],
+      plain("Forecasters", "number labelled", (row) => row.forecaster.length),
+      plain("Consensus", "number labelled", (row) => row.consensus),
+      ["Answer", "", (row) => tag(row.outcome), (row) => row.outcome],
+      plain("Due", "date labelled", (row) => row.due),
     ],
   },
   events: {
@@ -51,34 +60,32 @@ const LISTINGS = {
       [
         "Event",
         "main",
-        (row) => [
-          eventLink(row.event, brief(row.text)),
-          note(idText(row.event), row.mark.map(tag), row.undo && [" in ", commitLink(row.undo)]),
-        ],
+        (row) => [eventLink(row.event, brief(row.text)), note(idText(row.event), row.mark.map(tag), undoing(row))],
+        (row) => row.event.slice(0, 8),
       ],
-      ["Actor", "", (row) => row.actor],
-      ["Recorded", "date", (row) => row.day],
-      ["Commit", "", (row) => row.commit && commitLink(row.commit)],
+      plain("Actor", "", (row) => row.actor),
+      plain("Recorded", "date", (row) => row.day),
+      ["Commit", "", (row) => row.commit && commitLink(row.commit), (row) => row.commit],
     ],
   },
   duels: {
     noun: "duel",
     columns: [
-      ["Duel", "main", duelResult],
-      ["Day", "date", (row) => row.day],
-      ["Odds", "number labelled", duelOdds],
-      ["Rating after", "number", ratingAfter],
-      ["Source", "", (row) => [eventLink(row.event, row.text, { item: row.item }), row.source === "adjudication" && tag("ruled")]],
+      ["Duel", "main", duelResult, (row, filters) => row.names[Math.abs(sideOf(row, filters) - Boolean(filters.leader))]],
+      plain("Day", "date", (row) => row.day),
+      plain("Odds", "number labelled", (row, filters) => row.odds[sideOf(row, filters)]),
+      ["Rating after", "number", ratingAfter, (row, filters) => ratingOf(row, filters)[0]],
+      ["Source", "", (row) => [el("a", { href: row.href }, row.text), row.source === "adjudication" && tag("ruled")], (row) => row.text],
     ],
   },
   rows: {
     noun: "row",
     columns: [
-      ["Game", "main", (row) => [eventLink(row.event, row.text || "(no leaders)", { item: row.row }), note(row.map)]],
-      ["Row", "number labelled", (row) => row.row],
-      ["Date as typed", "date", (row) => row.date],
-      ["Bucket", "", (row) => tag(words(row.bucket))],
-      ["Why", "", (row) => row.reason],
+      ["Game", "main", (row) => [el("a", { href: row.href }, row.text || "(no leaders)"), note(row.map)], (row) => row.text],
+      plain("Row", "number", (row) => row.row),
+      plain("Date as typed", "date", (row) => row.date),
+      ["Bucket", "", (row) => tag(words(row.bucket)), (row) => row.bucket],
+      plain("Why", "", (row) => row.reason),
     ],
   },
 };

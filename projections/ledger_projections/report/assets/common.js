@@ -9,17 +9,38 @@ function ledgerData(name, value) {
   loading.get(name).resolve(value);
 }
 
-/** The content of a file under data/, or nothing if there is no such file. */
-function load(name) {
+/** A browser keeps a file for as long as it likes, so each `version` has an address of its own. */
+function fetchData(name, version) {
   if (!loading.has(name)) {
     const waiting = {};
-    waiting.done = new Promise((resolve) => (waiting.resolve = resolve));
     loading.set(name, waiting);
-    const script = el("script", { src: `data/${name}.js` });
-    script.onerror = () => waiting.resolve({});
-    document.head.append(script);
+    waiting.done = new Promise((resolve, reject) => {
+      waiting.resolve = resolve;
+      const script = el("script", { src: `data/${name}.js?v=${version}` });
+      // A file that was cut short loads too, but has not called ledgerData by then.
+      script.onload = script.onerror = () => reject(new Error(`Could not load data/${name}.js.`));
+      document.head.append(script);
+    });
   }
   return loading.get(name).done;
+}
+
+const loadIndex = () => fetchData("index", Date.now());
+
+/** The content of a file under data/, or nothing if the report has no such file. */
+async function load(name) {
+  const { stamp, names } = await loadIndex();
+  return names.includes(name) ? fetchData(name, stamp) : {};
+}
+
+const failure = (error) =>
+  el("p", { class: "notice", role: "alert" }, `${error.message} Reload the page, or write the report again.`);
+
+/** The page itself may have come from a cache. */
+function leaveIfStale({ stamp }) {
+  if (stamp === document.documentElement.dataset.stamp) return;
+  if (performance.getEntriesByType("navigation")[0]?.type !== "reload") return location.reload();
+  document.querySelector("main").prepend(failure(new Error("This page is from another report than its data.")));
 }
 
 function el(name, attributes, ...children) {
@@ -33,6 +54,14 @@ const TONES = {
   happened: "good",
   rated: "good",
   won: "good",
+  counts: "good",
+  holds: "good",
+  yes: "good",
+  no: "bad",
+  superseded: "wary",
+  repeat: "wary",
+  "not counted": "wary",
+  "after the answer": "wary",
   "did not happen": "bad",
   undone: "bad",
   lost: "bad",
@@ -63,6 +92,8 @@ function addCopyButton(command) {
   return command;
 }
 
+// A page that needs no data is whole without it, and one that does says so itself.
+loadIndex().then(leaveIfStale, () => {});
 document.querySelectorAll(".command").forEach(addCopyButton);
 // On a phone the menus scroll sideways, and the current entry may be out of sight.
 for (const current of document.querySelectorAll("nav [aria-current]")) {

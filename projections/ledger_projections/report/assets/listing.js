@@ -2,9 +2,25 @@
 // A list with search and filters. Its state is in the page's address, so that any figure can link to it.
 
 const ROWS_AT_A_TIME = 50;
-const UNSEARCHED = ["tenth", "right", "pages", "score", "expected", "before", "after"];
+const UNSEARCHED = ["tenth", "right", "page", "pages", "href", "score", "firsts", "leader"];
+// A commit, or the random part of an id. A search finds one only by its start, and not by a short word.
+const HASH = /\b(?:(?=\d*[a-f])(?=[a-f]*\d)[0-9a-f]{8,}|[0-9a-f]{40})\b|(?<=\b\d{8}-)[a-z0-9]{8}\b/g;
+const SHORTEST_ID = 7;
 const folded = (text) => text.normalize("NFD").replace(/\p{M}/gu, "").toLowerCase().replaceAll("đ", "d");
 const textsOf = (value) => [value ?? []].flat().map(String);
+
+/** A value's text, whole and without its hashes. */
+function searched(value) {
+  const whole = folded(textsOf(value).join("\n"));
+  return [whole, whole.replace(HASH, "#")];
+}
+
+function finder(word) {
+  const escaped = word.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+  if (/^row \d+$/.test(word)) return (whole) => new RegExp(`\\b${escaped}\\b`).test(whole);
+  const atStart = word.length >= SHORTEST_ID && new RegExp(`(?<![a-z0-9])${escaped}`);
+  return (whole, bare) => bare.includes(word) || (atStart && atStart.test(whole));
+}
 
 /** Stored by column: each has its distinct values, and for each row which of them it holds. */
 class Rows {
@@ -27,8 +43,9 @@ class Rows {
   mentioning(word) {
     this.texts ??= [...this.columns]
       .filter(([field]) => !UNSEARCHED.includes(field))
-      .map(([field, [values]]) => [field, values.map((value) => folded(textsOf(value).join("\n")))]);
-    const tests = this.texts.map(([field, texts]) => this.where(field, (_, at) => texts[at].includes(word)));
+      .map(([field, [values]]) => [field, values.map(searched)]);
+    const holds = finder(word);
+    const tests = this.texts.map(([field, texts]) => this.where(field, (_, at) => holds(...texts[at])));
     return (index) => tests.some((test) => test(index));
   }
 
@@ -36,7 +53,7 @@ class Rows {
     const tests = Object.entries(fields).map(([field, wanted]) => this.where(field, (v) => textsOf(v).includes(wanted)));
     if (since) tests.push(this.where("day", (day) => day >= since));
     if (until) tests.push(this.where("day", (day) => day <= until));
-    for (const [, phrase, word] of folded(q).matchAll(/["“”]([^"“”]+)["“”]|([^\s"“”]+)/g)) {
+    for (const [, phrase, word] of folded(q).matchAll(/["“”]([^"“”]+)["“”]|(row \d+\b|[^\s"“”]+)/g)) {
       tests.push(this.mentioning(phrase ?? word));
     }
     return this.all.filter((index) => tests.every((test) => test(index)));
@@ -72,9 +89,20 @@ async function start(section) {
   const { noun, columns } = LISTINGS[section.dataset.listing];
   // A fixed filter without a value takes the id that the page is about.
   const fixed = JSON.parse(section.dataset.fixed, (_, value) => value ?? address.get("id") ?? "");
-  const rows = new Rows(await load(section.dataset.listing));
+  const rows = new Rows(await load(section.dataset.file));
   const among = rows.matching(fixed);
+  const headers = columns.map(([label, style]) => el("th", { scope: "col", class: style }, label));
+  // Counted from 1, and negative for a falling order.
+  let order = Number(address.get("sort")) || 0;
   let found, filters;
+
+  function sorted(indexes) {
+    const [column, direction] = [Math.abs(order) - 1, Math.sign(order)];
+    markSorted(headers, column, direction);
+    if (!columns[column]) return indexes;
+    const keys = new Map(indexes.map((index) => [index, columns[column][3](rows.row(index), filters)]));
+    return indexes.sort((a, b) => compareValues(keys.get(a), keys.get(b), direction));
+  }
 
   function showMore() {
     const next = found.slice(body.rows.length, body.rows.length + ROWS_AT_A_TIME).map((index) => {
@@ -90,7 +118,7 @@ async function start(section) {
   function update() {
     const chosen = [...new FormData(form)].filter(([, value]) => value);
     filters = { ...Object.fromEntries(chosen), ...fixed };
-    found = rows.matching(filters);
+    found = sorted(rows.matching(filters));
     const total = `${among.length.toLocaleString("en")} ${noun}${among.length === 1 ? "" : "s"}`;
     part("[role=status]").textContent = chosen.length ? `${found.length.toLocaleString("en")} of ${total}` : total;
     // A phone folds the filters away, and some have no control, so they are also said in words.
@@ -107,12 +135,22 @@ async function start(section) {
   function changed() {
     const query = new URLSearchParams(update());
     if (address.has("id")) query.set("id", address.get("id"));
+    if (order) query.set("sort", order);
     history.replaceState(null, "", `?${query}`);
   }
 
-  part("thead").append(el("tr", {}, columns.map(([label, style]) => el("th", { scope: "col", class: style }, label))));
+  part("thead").append(el("tr", {}, headers));
+  sortable(headers, (column, direction) => {
+    order = (column + 1) * direction;
+    changed();
+  });
   prepare(form, rows, among);
   update();
+  // The rows come after the browser has tried to put a reader back where they were.
+  const left = history.state;
+  while (left && body.rows.length < Math.min(left.shown, found.length)) showMore();
+  if (left) scrollTo(0, left.top);
+  body.onclick = () => history.replaceState({ shown: body.rows.length, top: scrollY }, "");
   form.oninput = changed;
   form.onsubmit = (event) => event.preventDefault();
   more.onclick = () => showMore().querySelector("a").focus();
@@ -121,10 +159,12 @@ async function start(section) {
     changed();
     form.elements.q.focus();
   };
-  if (location.hash === "#rows") section.previousElementSibling.scrollIntoView();
+  if (!left && location.hash === "#rows") section.previousElementSibling.scrollIntoView();
 }
 
-document.querySelectorAll("[data-listing]").forEach(start);
+for (const section of document.querySelectorAll("[data-listing]")) {
+  start(section).catch((error) => section.replaceChildren(failure(error)));
+}
 document.addEventListener("keydown", (event) => {
   if (event.key !== "/" || event.ctrlKey || event.metaKey || event.target.matches("input, select")) return;
   event.preventDefault();

@@ -5,6 +5,7 @@
 const DIGITS = { event: 5, commit: 1 };
 const ID = { event: /^\d{8}-[a-z0-9]{8}$/, commit: /^[0-9a-f]{40}$/ };
 const LABELS = { timestamp_iso8601: "decided at", emitted_by: "agent", variant_that_was_right: "who was right" };
+const PEOPLE = ["leader", "members", "winner", "player_ratings"];
 const MOST_SHOWN_IN_FULL = 4;
 const MOST_ITEMS_UNFOLDED = 12;
 
@@ -24,40 +25,47 @@ function fold(summary, content) {
   return details;
 }
 
-function shown(value, name) {
-  if (Array.isArray(value) && !value.some(isRecord)) return value.join(", ") || "none";
+/** Only the fields that hold a player's id are shown as that player. */
+const nameOf = (record, value) => (record.names && Object.hasOwn(record.names, value) ? record.names[value] : value);
+
+function shown(record, value, name) {
+  const asText = (item) => (PEOPLE.includes(name) ? nameOf(record, item) : item);
+  if (Array.isArray(value) && !value.some(isRecord)) return value.map(asText).join(", ") || "none";
   if (Array.isArray(value)) {
-    const list = () => el("ol", { class: "items" }, value.map((item) => el("li", {}, shown(item))));
+    const list = () => el("ol", { class: "items" }, value.map((item) => el("li", {}, shown(record, item))));
     const isLong = value.length > MOST_ITEMS_UNFOLDED || JSON.stringify(value).length > 2000;
     return isLong ? fold(`${value.length.toLocaleString("en")} in all`, list) : list();
   }
   if (isRecord(value)) {
-    const label = (key) => (Object.hasOwn(LABELS, key) ? LABELS[key] : words(key));
-    return facts(Object.entries(value).map(([key, inner]) => [label(key), shown(inner, key)]));
+    const label = (key) => (PEOPLE.includes(name) ? asText(key) : Object.hasOwn(LABELS, key) ? LABELS[key] : words(key));
+    return facts(Object.entries(value).map(([key, inner]) => [label(key), shown(record, inner, key)]));
   }
-  if (typeof value === "string" && ID.event.test(value)) return eventLink(value, idText(value));
-  return name === "outcome" ? tag(String(value)) : el("span", { class: "typed" }, String(value));
+  if (record.mentions?.includes(value)) return eventLink(value, idText(value));
+  return name === "outcome" ? tag(String(value)) : el("span", { class: "typed" }, String(asText(value)));
 }
 
-async function movesOf(record) {
-  const moves = record.moves ?? [];
-  const commits = await Promise.all(moves.map(([id]) => recordOf("commit", id)));
-  return moves.map(([id, added], index) => {
-    const { author, time, reason } = commits[index];
-    if (added && index === 0) return ["commit", commitLink(id)];
-    return [added ? "restored" : "undone", [`by ${author}, ${when(time)} · `, commitLink(id), reason && note(reason)]];
-  });
+function move([id, added, author, time, reason]) {
+  if (!author) return ["commit", commitLink(id)];
+  return [added ? "restored" : "undone", [`by ${author}, ${when(time)} · `, commitLink(id), reason && note(reason)]];
 }
 
-async function provenance(record) {
+function provenance(record) {
   const { id, type, actor, recorded_at: time, key } = record.stored;
   return facts([
     ["event", [idText(id), ` · ${type}`]],
     ["recorded", `by ${actor}, ${when(time)}`],
     key && ["key", key],
-    ...(await movesOf(record)),
+    ...(record.moves ?? []).map(move),
     ...(record.pages ?? []).map(([kind, name, href]) => [kind, el("a", { href }, name)]),
   ]);
+}
+
+/** What a page opens with. */
+function standing(record) {
+  const undo = record.marks?.includes("undone") && record.moves?.findLast(([, added]) => !added);
+  const lines = (record.now ?? []).map(([text, href]) => el("p", {}, href ? el("a", { href }, text) : text));
+  const parts = [record.marks && el("p", {}, record.marks.map(tag)), undo && facts([move(undo)]), ...lines];
+  return parts.some(Boolean) && el("section", { class: "card chosen", "aria-label": "Where it stands" }, parts);
 }
 
 async function related(title, ids = []) {
@@ -69,31 +77,34 @@ async function related(title, ids = []) {
     return [el("h2", {}, title), el("ul", { class: "feed" }, items)];
   }
   // Which decision it is about goes without saying here.
-  const own = ({ decision, decision_id, ...rest }) => shown(rest);
-  const card = (record) => el("section", { class: "card" }, el("h3", {}, heading(record)), own(record.stored.data));
+  const own = ({ decision, decision_id, ...rest }) => rest;
+  const card = (record) =>
+    el("section", { class: "card" }, el("h3", {}, heading(record)), shown(record, own(record.stored.data)));
   return [el("h2", {}, title), records.map(card)];
 }
 
 /** The row or recording of an import that the link came for. */
-function chosenItem({ rows = [], recordings = [] }) {
+function chosenItem(record) {
+  const { rows = [], recordings = [] } = record.stored.data;
   const item = [...rows, ...recordings].findLast((each) => String(each.row ?? each.match_id) === address.get("item"));
   const title = item && (item.match_id ? `Recording ${item.match_id}` : `Row ${item.row}`);
-  return item && el("section", { class: "card chosen" }, el("h2", {}, title), shown(item));
+  const now = item && record.items?.[address.get("item")];
+  return item && el("section", { class: "card chosen item" }, el("h2", {}, title), now && el("p", {}, now), shown(record, item));
 }
 
 async function eventPage(id, record) {
   const { stored } = record;
   return [
     el("h1", {}, brief(record.summary)),
-    record.marks && el("p", {}, record.marks.map(tag)),
-    chosenItem(stored.data),
-    el("section", { class: "card" }, shown(stored.data)),
+    standing(record),
+    chosenItem(record),
+    el("section", { class: "card" }, shown(record, stored.data)),
     await related("What became of it", record.citedBy),
     el("h2", {}, "Where it comes from"),
-    el("section", { class: "card" }, await provenance(record)),
+    el("section", { class: "card" }, provenance(record)),
     await related("What it rests on", record.restsOn),
     command(`ledger show ${id}`),
-    fold("As JSON", () => el("pre", { tabindex: 0 }, JSON.stringify(stored, null, 2))),
+    fold("As JSON", () => el("pre", { tabindex: 0 }, record.json ?? JSON.stringify(stored, null, 2))),
   ];
 }
 
@@ -114,8 +125,9 @@ async function showRecord(place) {
     el("h1", {}, `This report has no such ${kind}`),
     el("p", {}, el("a", { href: `events.html?${new URLSearchParams({ q: id })}` }, "Search the events")),
   ];
-  place.append(el("div", {}, record ? await (kind === "event" ? eventPage : commitPage)(id, record) : missing));
+  place.replaceChildren(el("div", {}, record ? await (kind === "event" ? eventPage : commitPage)(id, record) : missing));
   document.title = `${place.querySelector("h1").textContent} · Ledger`;
 }
 
-showRecord(document.querySelector("[data-record]"));
+const recordPlace = document.querySelector("[data-record]");
+showRecord(recordPlace).catch((error) => recordPlace.replaceChildren(el("h1", {}, "Could not load"), failure(error)));

@@ -1,12 +1,11 @@
-"""The report in a real Chromium, opened from files. `make browser-test` runs these."""
+"""Whole reports in a browser: the demo's, and that of real data. `make browser-test` runs these."""
 
 import json
-import os
 import re
-import shutil
 import sys
 
 import pytest
+from playwright.sync_api import expect
 
 from ledger import Ledger
 from tests.outputs_support import MARKUP, accept_any_words, fill_with_markup
@@ -14,37 +13,6 @@ from tests.support import Folder, run, shared
 
 pytestmark = pytest.mark.browser
 PHONE = {"width": 360, "height": 740}
-
-
-@pytest.fixture(scope="module")
-def browser():
-    from playwright.sync_api import sync_playwright
-
-    program = shutil.which(os.environ.get("CHROMIUM") or "chromium")
-    assert program, "Chromium is not on the PATH; run `make browser-test`"
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program)
-
-
-@pytest.fixture
-def expect():
-    from playwright.sync_api import expect
-
-    expect.set_options(timeout=30_000)
-    return expect
-
-
-@pytest.fixture
-def page(browser):
-    """A page that fails its test if the console says anything, or if it asks for what is not a file."""
-    with browser.new_context(offline=True) as context:
-        opened, noise = context.new_page(), []
-        opened.on("console", lambda message: noise.append(message.text))
-        opened.on("pageerror", lambda error: noise.append(str(error)))
-        opened.on("requestfailed", lambda r: "ABORTED" in r.failure or noise.append(r.url))
-        opened.on("request", lambda request: request.url.startswith("file:") or noise.append(request.url))
-        yield opened
-    assert noise == []
 
 
 @pytest.fixture(scope="module")
@@ -64,20 +32,14 @@ def real(tmp_path_factory):
     return folder
 
 
-def visit(page, site, name):
-    page.goto(f"{site.as_uri()}/{name}")
-    page.locator("h1").wait_for()
-    page.get_by_text("Loading…").wait_for(state="detached")
-
-
 def follow(page, name):
     page.get_by_role("link", name=name).first.click()
 
 
-def test_search_narrows_the_real_log_and_a_decision_leads_to_its_commit(page, expect, real):
+def test_search_narrows_the_real_log_and_a_decision_leads_to_its_commit(page, visit, real):
     games = shared("forecasts/games.csv").read_text().splitlines()
     rivals = sum("Yankees" in game and "Red Sox" in game for game in games)
-    visit(page, real / "site", "decisions.html")
+    visit(real / "site", "decisions.html")
     status = page.get_by_role("status")
     expect(status).to_have_text("15,748 decisions")
     page.get_by_role("searchbox").fill('yankees "red sox"')
@@ -96,16 +58,16 @@ def test_search_narrows_the_real_log_and_a_decision_leads_to_its_commit(page, ex
     expect(status).to_have_text("31,496 events")
 
 
-def test_the_real_league_leads_from_a_rating_to_its_row_and_from_a_batch_to_its_recipe(page, expect, real):
+def test_the_real_league_leads_from_a_rating_to_its_row_and_from_a_batch_to_its_recipe(page, visit, real):
     book = Folder(real / "book")
     best = book.json("ratings")["ratings"][0]
-    visit(page, real / "site", "index.html")
+    visit(real / "site", "index.html")
     follow(page, best["name"])
     expect(page.get_by_role("status")).to_have_text(f"{best['games']} duels")
     expect(page.locator("tbody tr").first).to_contain_text(f"{best['rating']:.2f}")
     last = [duel for duel in book.json("ratings", best["player"])["duels"] if duel["row"]][-1]
     follow(page, "club, row")
-    expect(page.locator(".chosen")).to_contain_text(re.compile(f"Row {last['row']}.*{last['day']}"))
+    expect(page.locator(".item")).to_contain_text(re.compile(f"Row {last['row']}.*{last['day']}"))
 
     follow(page, "League")
     follow(page, "Funnel")
@@ -121,10 +83,10 @@ def test_the_real_league_leads_from_a_rating_to_its_row_and_from_a_batch_to_its_
     expect(page.get_by_role("region", name="Rulings").locator("tbody tr")).to_have_count(39)
 
 
-def test_each_count_leads_to_exactly_that_many(page, toured_site):
+def test_each_count_leads_to_exactly_that_many(page, visit, toured_site):
     counts = {}
     for name in ("index", "agents", "agent-mlb-waiver-analyst", "ladder", "funnel"):
-        visit(page, toured_site, f"{name}.html")
+        visit(toured_site, f"{name}.html")
         links = (
             "links => links.map(a => [a.getAttribute('href'), (a.querySelector('strong') ?? a).textContent])"
         )
@@ -133,52 +95,45 @@ def test_each_count_leads_to_exactly_that_many(page, toured_site):
                 counts[re.sub("(agent|leader)=[^&]+", r"\1", href)] = href, text
     assert len(counts) > 25
     for href, count in counts.values():
-        visit(page, toured_site, href)
+        visit(toured_site, href)
         assert page.get_by_role("status").inner_text().split()[0] == count, href
 
 
-def test_a_dot_of_a_chart_leads_to_its_decisions(page, expect, toured_site):
-    visit(page, toured_site, "index.html")
-    dot = page.get_by_role("group", name="Reliability diagram").locator("a").first
-    count = dot.locator("title").text_content().split()[0]
-    dot.locator(".dot").click()
-    expect(page.get_by_role("status")).to_contain_text(f"{count} of ")
-
-
-def test_markup_in_a_recommendation_shows_as_text(page, expect, book, tmp_path):
+def test_markup_in_a_recommendation_shows_as_text(page, visit, book, tmp_path):
     fill_with_markup(book)
     book.outputs.report(tmp_path / "site")
-    visit(page, tmp_path / "site", "decisions.html?q=%3Cscript%3E")
+    visit(tmp_path / "site", "decisions.html?q=%3Cscript%3E")
     expect(page.locator("tbody a")).to_have_text(MARKUP)
     page.locator("tbody a").click()
     expect(page.locator("dd").filter(has_text=MARKUP)).to_have_count(3)
     for file in (tmp_path / "site").glob("*.html"):
-        visit(page, tmp_path / "site", file.name)
+        visit(tmp_path / "site", file.name)
         assert page.locator("main img, main script").count() == 0
         assert page.title() != "ran"
 
 
-def test_no_page_is_wider_than_a_phone(page, toured, toured_site):
+def test_no_page_is_wider_than_a_phone(page, visit, toured, toured_site):
     page.set_viewport_size(PHONE)
     one_of_each_type = {event.type: f"event.html?id={event.id}" for event in toured.events()}
     commit = f"commit.html?id={Folder(toured.path).git('rev-parse', 'HEAD')}"
     pages = {
-        re.sub("^leader-.*", "leader", file.name): file.name for file in sorted(toured_site.glob("*.html"))
+        re.sub("^(leader|question)-.*", r"\1", file.name): file.name
+        for file in sorted(toured_site.glob("*.html"))
     }
     for name in [*pages.values(), *one_of_each_type.values(), commit]:
-        visit(page, toured_site, name)
+        visit(toured_site, name)
         assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"], name
 
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
-def test_text_stands_out_from_its_background(page, toured_site, scheme):
+def test_text_stands_out_from_its_background(page, visit, toured_site, scheme):
     def luminance(name):
         colour = page.evaluate(f"getComputedStyle(document.body).getPropertyValue('--{name}')")
         red, green, blue = (((part / 255 + 0.055) / 1.055) ** 2.4 for part in bytes.fromhex(colour[1:]))
         return 0.2126 * red + 0.7152 * green + 0.0722 * blue
 
     page.emulate_media(color_scheme=scheme)
-    visit(page, toured_site, "index.html")
+    visit(toured_site, "index.html")
     assert (luminance("paper") < 0.1) == (scheme == "dark")
     for text in ("ink", "quiet", "accent", "good", "bad", "wary"):
         for ground in ("paper", "card", "wash"):
@@ -186,9 +141,9 @@ def test_text_stands_out_from_its_background(page, toured_site, scheme):
             assert (lighter + 0.05) / (darker + 0.05) >= 4.5, (text, ground)
 
 
-def test_the_keyboard_alone_finds_and_opens_a_decision(page, expect, toured, toured_site):
+def test_the_keyboard_alone_finds_and_opens_a_decision(page, visit, toured, toured_site):
     wanted = next(toured.events()).data.decision_id
-    visit(page, toured_site, "decisions.html")
+    visit(toured_site, "decisions.html")
     page.keyboard.press("Tab")
     expect(page.get_by_role("link", name="Skip to the content")).to_be_in_viewport()
     page.keyboard.type(f"/{wanted}")

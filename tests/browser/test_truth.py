@@ -1,0 +1,224 @@
+"""A page says only what is true, and the commands that it shows do what it says."""
+
+from datetime import date, timedelta
+
+import pytest
+from playwright.sync_api import expect
+
+from ledger import Ledger, Source
+from ledger_events.decisions import DecisionRecorded
+from tests.matches_support import csv_file, row
+from tests.outputs_support import accept_any_words, rule_a_batch
+from tests.support import calibration, decision, run
+
+
+def standing(page):
+    return page.get_by_role("region", name="Where it stands")
+
+
+def run_the_command(page, book):
+    run("sh", "-c", page.locator(".command code").inner_text(), cwd=book.path)
+
+
+def test_after_an_undo_in_steps_the_commands_bring_back_what_the_last_one_took(page, show, book):
+    batch = book.submit([decision(recommendation=f"START {name}") for name in ("one", "two", "wrong")]).batch
+    book.undo("2026-05-04-lineup-03", reason="A wrong entry", actor="ann")
+    show(f"batch-{batch}.html")
+    run_the_command(page, book)
+    show(f"batch-{batch}.html")
+    expect(page.locator("dl")).to_contain_text("take the batch back")
+    expect(page.locator("dl")).not_to_contain_text("A wrong entry")
+    expect(page.get_by_text("That brings back 2 of its 3 events")).to_be_visible()
+    run_the_command(page, book)
+    assert [each.recommendation for each in book.decisions.search().decisions] == ["START one", "START two"]
+
+
+def test_a_replaced_sheet_and_an_overruled_batch_say_what_took_their_place(page, show, book, here):
+    ruled = rule_a_batch(book).batch
+    old = book.matches.import_sheet(csv_file(row(), row(date="6.1.26")), "club").batch
+    new = book.matches.import_sheet(csv_file(row(), row(date="6.2.26")), "club").batch
+    later = book.matches.adjudicate("m1", "draw", note="Agreed.").event
+    for batch, successor in ((old, new), (ruled, later)):
+        show(f"batch-{batch}.html")
+        expect(page.locator("dl")).to_contain_text("superseded 0 of 1 in force")
+        expect(page.locator("dl").get_by_role("link", name=successor)).to_be_visible()
+        assert f"**superseded by:** {successor}" in here.view("undo-recipes.md")
+
+
+def test_a_second_report_shows_through_the_cache(page, show, book, here, tmp_path):
+    book.submit([decision(), decision(recommendation="START another")])
+    book.submit(calibration())
+    show("agents.html")
+    show("decisions.html?q=fielder%20-01")
+    expect(page.locator("tbody")).to_contain_text("happened")
+    here.git("revert", "--no-edit", "HEAD")
+    book.outputs.report(tmp_path / "site")
+    page.reload()
+    expect(page.locator("tbody")).to_contain_text("open")
+    page.get_by_role("link", name="Agents").click()
+    expect(page.locator("tbody td").nth(1)).to_have_text("0")
+
+
+@pytest.mark.parametrize("fault", ["missing", "cut short"])
+def test_a_data_file_that_fails_is_not_taken_for_an_empty_one(page, visit, book, tmp_path, fault):
+    event, site = book.submit(decision()).event_id, tmp_path / "site"
+    book.outputs.report(site)
+    visit(site, "event.html?id=00009999-aaaaaaaa")
+    expect(page.locator("h1")).to_have_text("This report has no such event")
+    for file in (site / "data/decisions.js", site / "data/event-00000.js"):
+        file.unlink() if fault == "missing" else file.write_text("")
+    for name in ("decisions.html", f"event.html?id={event}"):
+        visit(site, name)
+        expect(page.get_by_role("alert")).to_contain_text("Could not load")
+
+
+def test_the_centre_of_each_dot_leads_to_its_own_decisions_on_a_phone(page, show, book):
+    days = [date(2026, 5, 1) + timedelta(number) for number in (0, 1, 2, 3, 60)]
+    book.submit([decision(timestamp_iso8601=f"{day}T08:00:00Z", will_verify_on="2026-08-01") for day in days])
+    book.submit([calibration(f"{day}-lineup-01", outcome_recorded_on="2026-08-01") for day in days])
+    page.set_viewport_size({"width": 360, "height": 740})
+    for number, day in enumerate(days):
+        show("agents.html")
+        dot = page.get_by_role("group", name="Brier score over time").locator(".dot").nth(number)
+        dot.scroll_into_view_if_needed()
+        box = dot.bounding_box()
+        page.mouse.click(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+        expect(page.locator("tbody tr")).to_contain_text([str(day)])
+
+
+def test_after_a_merge_each_page_gives_the_outcome_that_counts(page, show, book, here, tmp_path):
+    here.git("clone", "--quiet", "--bare", ".", tmp_path / "hub")
+    here.git("remote", "add", "origin", tmp_path / "hub")
+    here.git("clone", "--quiet", tmp_path / "hub", tmp_path / "other")
+    with Ledger.open(tmp_path / "other") as other:
+        for clone, outcome in ((other, "happened"), (book, "did not happen")):
+            clone.submit(decision(), key="k")
+            clone.submit(calibration(outcome=outcome))
+            clone.sync()
+    (counted,) = book.decisions.search().decisions
+    for event in list(book.events()):
+        show(f"event.html?id={event.id}")
+        if event.id == counted.calibration_event_id:
+            expect(standing(page).locator(".tag").first).to_have_text("counts")
+            continue
+        expect(standing(page)).to_contain_text(f"The outcome that counts: {counted.outcome}")
+        if not isinstance(event.data, DecisionRecorded):
+            expect(standing(page).locator(".tag").first).to_have_text("not counted")
+
+
+def test_an_undone_record_opens_with_who_and_the_whole_reason(page, show, book, here):
+    event = book.submit(decision()).event_id
+    here.git("revert", "--no-commit", "HEAD")
+    here.git("commit", "-m", 'Revert "decide"', "-m", "Reason: the feed was stale,\nso the figure was wrong")
+    reason = "the feed was stale, so the figure was wrong"
+    assert reason in book.audit.log().entries[0].text()
+    show(f"event.html?id={event}")
+    expect(standing(page)).to_contain_text("by operator")
+    expect(standing(page)).to_contain_text(reason)
+    show("events.html?q=operator+stale")
+    expect(page.get_by_role("status")).to_have_text("1 of 1 event")
+
+
+def test_numbers_are_as_recorded_and_text_stays_text(page, show, book):
+    accept_any_words(book)
+    fields = {"extra": {"id": 1871234567890123457, "like": "00000077-abcdefgh"}, "confidence": 0.9996}
+    event = book.submit(decision(**fields)).event_id
+    show("decisions.html")
+    expect(page.locator("tbody")).to_contain_text("99.96%")
+    show(f"event.html?id={event}")
+    expect(page.get_by_text("1871234567890123457")).to_be_visible()
+    expect(page.get_by_role("link", name="00000077-abcdefgh")).to_have_count(0)
+    page.get_by_text("As JSON").click()
+    expect(page.locator("pre")).to_contain_text('"id": 1871234567890123457')
+
+    book.matches.game("Ann", "Bob", winner="Ann")
+    book.matches.dispute(book.matches.game("Ann", "Bob", winner="Ann").match_id, reason="[x] not a tick")
+    show("duels.html")
+    expect(page.locator("tbody tr").first).to_contain_text(
+        f"{book.matches.player('Ann').duels[-1].change:+.2f}"
+    )
+    show("rulings.html")
+    expect(page.get_by_role("cell", name="[x] not a tick")).to_be_visible()
+    expect(page.locator(".tag.good")).to_have_count(0)
+
+
+def test_a_row_says_its_fate_and_people_have_names(page, show, book):
+    ruled = rule_a_batch(book)
+    week = Source("week.csv", csv_file(row(date="6.1.26", time="1:00")).content)
+    book.matches.import_sheet(week, "club", append=True)
+    show("funnel.html?q=row+2")
+    page.locator("tbody a").click()
+    expect(page.locator(".item")).to_contain_text("The game m1: Ada won, as ruled by operator; rated")
+    show("funnel.html?q=row+3")
+    page.locator("tbody a").click()
+    expect(page.locator(".item")).to_contain_text("Row 3 of its source is in the bucket “too short”")
+    show(f"batch-{ruled.batch}.html")
+    page.get_by_role("link", name="adjudicate m1: Ada won").click()
+    standing(page).get_by_role("link").click()
+    expect(page.locator(".item")).to_contain_text("Cy, Di")
+
+
+def test_search_finds_other_names_and_commits_but_nothing_inside_a_hash(page, show, book):
+    commit = book.matches.game("Ann", "Bob", winner="Ann").commit
+    book.matches.game("Cy", "Di", winner="Cy")
+    book.matches.alias("Robert", "Bob")
+    show("duels.html")
+    for words, count in (("robert", 1), (commit[:7], 1), (commit[20:26], 0), (commit[20:30], 0)):
+        page.get_by_role("searchbox").fill(words)
+        expect(page.get_by_role("status")).to_have_text(f"{count} of 2 duels")
+
+
+def test_columns_sort_and_back_returns_to_the_same_place(page, show, book):
+    book.submit([decision(recommendation=f"START {n}", confidence=(1 + n * 7 % 99) / 100) for n in range(99)])
+    show("decisions.html")
+    page.get_by_role("button", name="Confidence").click()
+    expect(page.locator("tbody .number").nth(9)).to_have_text("10%")
+    page.get_by_role("button", name="Show more").click()
+    far_down = page.locator("tbody tr").nth(90)
+    far_down.get_by_role("link").click()
+    standing(page).wait_for()
+    page.go_back()
+    expect(far_down).to_be_in_viewport()
+    expect(far_down).to_contain_text("91%")
+
+
+def test_a_question_leads_from_the_leaderboard_to_each_forecast(page, show, book):
+    for actor, chance in (("ann", 0.6), ("bo", 0.2), ("ann", 0.9)):
+        book.questions.forecast("Is it flaky?", chance, actor=actor)
+    book.questions.resolve("Is it flaky?", "yes")
+    show("leaderboard.html")
+    board = page.get_by_role("region", name="Leaderboard")
+    expect(board.locator("tbody tr")).to_contain_text(["0.0100", "0.6400"])
+    for _ in range(2):
+        board.get_by_role("button", name="Brier").click()
+    board.locator("tbody a").first.click()
+    expect(page.locator(".said")).to_have_text("Forecaster: bo")
+    page.get_by_role("link", name="Is it flaky?").click()
+    expect(standing(page)).to_contain_text("yes")
+    expect(page.locator(".plot .dot")).to_have_count(3)
+    expect(page.locator("polyline.consensus")).to_have_count(1)
+    page.get_by_role("link", name="60%", exact=True).click()
+    expect(standing(page)).to_contain_text("updated")
+
+
+def test_a_named_league_has_its_disputes_bands_and_head_to_head(page, show, book):
+    memo = {"title": "Skill", "rationale": "Doubles.", "signed_off_by": ["operator"]}
+    book.memos.ratify({**memo, "parameters": {"ladder": {"model": "skill"}}}, league="foos")
+    for day, score in enumerate(("10-3", "10-8", "9-10"), 1):
+        game = book.matches.game("Ann,Bo", "Cy,Di", score=score, on=date(2026, 5, day), league="foos")
+    book.matches.dispute(game.match_id, reason="Spinning.")
+    page.set_viewport_size({"width": 360, "height": 740})
+    show("index.html")
+    page.get_by_role("link", name="open dispute in foos").click()
+    expect(page.get_by_text("Spinning.")).to_be_visible()
+    ladder = page.get_by_role("region", name="Ladder")
+    ladder.scroll_into_view_if_needed()
+    ladder.evaluate("table => table.scrollLeft = table.scrollWidth")
+    expect(ladder.get_by_role("link", name="Bo")).to_be_in_viewport()
+    ladder.get_by_role("link", name="Bo").click()
+    expect(page.get_by_role("status")).to_have_text("3 duels")
+    expect(page.locator("polyline.band")).to_have_count(1)
+    expect(page.get_by_role("region", name="Head to head").locator("tbody tr")).to_have_text(
+        ["Cy210", "Di210"]
+    )
+    expect(page.locator(".feed")).to_contain_text("lost to Cy & Di")
