@@ -49,7 +49,8 @@ def test_a_notebook_can_work_the_results_out_again(toured, tmp_path):
     scored = query(path, f"SELECT emitted_by, count(credit), {brier} FROM decisions GROUP BY 1")
     assert scored == [(r.agent, r.total, r.brier) for r in toured.decisions.scoreboard().agents]
     sides = " UNION ALL ".join(
-        f"SELECT leader_{n} AS who, after_{n} - before_{n} AS gain FROM duels" for n in "12"
+        f"SELECT leader_{n} AS who, after_{n} - before_{n} AS gain FROM duels WHERE league IS NULL"
+        for n in "12"
     )
     rated = dict(query(path, f"SELECT who, 1500 + sum(gain) FROM ({sides}) GROUP BY who"))
     assert rated == pytest.approx({r.player: r.rating for r in toured.matches.ratings().ratings}, abs=0.0051)

@@ -14,6 +14,7 @@ from ledger_projections.matches.names import normalised, spelling
 from ledger_projections.matches.sheets import typed_players
 
 _MAX_NAMED = 5
+_LEAST_UNREAD = 2  # One stray winner shows no misread column, and the funnel names its row.
 _NO_LOSS = ("rated", "overlap", "forfeit", "ruled_out", "duplicate_row", "not_played")
 
 
@@ -29,7 +30,7 @@ def telling_apart(name: str, league: str | None) -> str:
 def refuse_unread_winners(fates: Sequence[Fate], file: str | None) -> None:
     """A blank is a game still to come, so only the cells that say something count."""
     unread = [fate for fate in fates if fate.bucket == "winner_not_commander" and fate.cells.winner]
-    if 2 * len(unread) <= sum(bool(fate.cells.winner) for fate in fates):
+    if len(unread) < _LEAST_UNREAD or 2 * len(unread) <= sum(bool(fate.cells.winner) for fate in fates):
         return
     values = Counter(str(fate.cells.winner) for fate in unread)
     first = unread[0]
