@@ -51,7 +51,7 @@ class _Sitting:
 
 @click.group()
 def adjudicate() -> None:
-    """Rule on games: one at a time, in a review, or in a batch from a file or a sheet.
+    """Rule on one game, or on a batch from a file or a sheet.
 
     Example: ledger adjudicate batch --apply
     """

@@ -17,7 +17,7 @@ from ledger.errors import Unusable
 @click.option("--on", type=DAY, help="List what is due by this day (default: today in UTC).")
 @reads
 def brief(book: Ledger, at: str | None, agent: str, on: date | None) -> Output:
-    """Tell an agent its tilt, its errors of confidence, its misses and what it has due.
+    """Tell an agent how it tends to err, and what it has due.
 
     Example: ledger brief mlb-lineup-optimizer
     """
@@ -30,7 +30,7 @@ def brief(book: Ledger, at: str | None, agent: str, on: date | None) -> Output:
 @click.option("--at", metavar="REV", help="Use the vocabulary of this commit.")
 @plain
 def schema(name: str | None, at: str | None) -> Output:
-    """Print the JSON Schema of an input or an event type, or all of them.
+    """Print the JSON Schema of one input or event type, or all.
 
     NAME is append, calibrate, study, memo, knowledge, rules (ledger.yaml), or an event type such as
     decision.recorded. Inside a ledger, the schemas hold its vocabulary.
@@ -72,7 +72,7 @@ def skill(book: Ledger, at: str | None) -> Output:
 )
 @opens
 def mcp(book: Ledger, operator: bool, actor: str | None, files: str | None, tools: tuple[str, ...]) -> None:
-    """Serve the ledger to an MCP client, over standard input and output.
+    """Serve the ledger to an MCP client, over stdio.
 
     Example: ledger mcp -C /srv/records --actor mlb-waiver-analyst
     """

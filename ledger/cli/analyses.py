@@ -100,7 +100,9 @@ def _listed(listings: Sequence[Listing]) -> Iterator[str | Grid]:
 @click.group(invoke_without_command=True)
 @plain
 def analyses() -> Output | None:
-    """List the analyses, and check their front matter, references and cycles.
+    """List the analyses, and check their definitions.
+
+    The checks cover front matter, references and cycles.
 
     Example: ledger analyses --json
     """

@@ -40,7 +40,7 @@ def _grid(entries: Sequence[LogEntry]) -> Grid:
 def log(
     book: Ledger, at: str | None, after: str | None, limit: int | None, follow: bool, **filters: Any
 ) -> Output | None:
-    """List what was recorded, undone and restored, and by whom, newest first.
+    """List who recorded, undid or restored what, newest first.
 
     Example: ledger log --actor coach --since 2026-05-04
     """
@@ -73,8 +73,9 @@ def _follow(book: Ledger, after: str | None, filters: dict[str, Any]) -> None:
 @click.argument("id")
 @reads
 def show(book: Ledger, at: str | None, id: str) -> Output:
-    """Tell the story of a decision, game, memo, study, analysis, event, batch, commit or branch.
+    """Tell the story of anything that has an id.
 
+    That is a decision, question, game, memo, study, analysis, event, batch, commit or branch.
     ID may be any unique prefix of four or more characters. What was undone is shown too.
 
     Example: ledger show 2026-05-04-lineup-01
@@ -103,7 +104,7 @@ def show(book: Ledger, at: str | None, id: str) -> Output:
 def diff(
     book: Ledger, before: str | None, after: str | None, at: str | None, branch: str | None, as_markdown: bool
 ) -> Output:
-    """Say what changed between two commits: decisions, scores, tilts, ratings and ranks.
+    """Say how records, scores and ranks differ between commits.
 
     B defaults to the tip of the ledger's branch.
 

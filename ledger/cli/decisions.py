@@ -81,8 +81,9 @@ def _decision_grid(listed: Sequence[Decision]) -> Grid:
 @encoding_option
 @writes
 def submit(book: Ledger, options: WriteOptions, file: str, encoding: str) -> Output:
-    """Record the decisions and calibrations in a YAML or JSON file, as one commit.
+    """Record a YAML or JSON file of decisions and outcomes.
 
+    A file is one commit.
     FILE holds one payload, a list, a YAML stream or JSON Lines; - is standard input.
 
     Example: ledger submit decision.yaml --key run-17
@@ -190,7 +191,7 @@ def postpone(
 @click.option("--agent", multiple=True, help="Only this agent's. Repeatable.")
 @reads
 def due(book: Ledger, at: str | None, on: date | None, agent: Sequence[str]) -> Output:
-    """List the decisions and questions that are due for their outcome.
+    """List the decisions and questions due for an outcome.
 
     Example: ledger due --agent coach --json
     """
@@ -231,7 +232,7 @@ def decisions(book: Ledger, **filters: Any) -> Output:
 @options_of(filters_of(Decisions.scoreboard))
 @reads
 def scoreboard(book: Ledger, **filters: Any) -> Output:
-    """Show how often each agent's variants were right, with its tilt and Brier score.
+    """Score each agent's decisions: variants, tilt and Brier score.
 
     Corrected is the Brier score had each confidence been corrected by the agent's record until then.
 
@@ -278,7 +279,7 @@ def import_decisions(book: Ledger, options: WriteOptions, file: str, **reading: 
 @encoding_option
 @writes
 def flag(book: Ledger, options: WriteOptions, file: str, note: str | None, encoding: str) -> Output:
-    """Put an entry that was typed into a view on the record, under review.
+    """Record an entry that was typed into a view, for review.
 
     Example: ledger flag tracker/set-aside/decisions-log.1a2b3c4d.md
     """

@@ -67,7 +67,7 @@ def game(book: Ledger, options: WriteOptions, forfeit: bool, walkover: bool, **p
 @league_option
 @reads
 def games(book: Ledger, at: str | None, **wanted: Any) -> Output:
-    """List the latest games, or one player's, with the ids that a ruling takes.
+    """List the latest games, or one player's, with their ids.
 
     Example: ledger games --disputed
     """

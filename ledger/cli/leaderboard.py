@@ -18,8 +18,9 @@ from ledger_projections.questions import page
 @options_of(filters_of(Questions.leaderboard))
 @reads
 def leaderboard(book: Ledger, **filters: Any) -> Output:
-    """Rank the forecasters, by their Brier score against the others on the same questions.
+    """Rank the forecasters.
 
+    The order is by Brier score against the others on the same questions.
     Lower is better. --json adds intervals, the log score, calibration and discrimination.
 
     Example: ledger leaderboard --since 2026-05-01 --group-by model
@@ -50,7 +51,7 @@ def leaderboard(book: Ledger, **filters: Any) -> Output:
 @options_of(filters_of(Questions.compare, but=("a", "b")))
 @reads
 def compare(book: Ledger, a: str, b: str, **filters: Any) -> Output:
-    """Say whether A forecasts better than B, on the questions that they share.
+    """Say whether A forecasts better than B on shared questions.
 
     Each is a forecaster, a baseline, a tag such as model=x, or consensus.
 

@@ -35,7 +35,7 @@ _INTERRUPTED = 130
 @folder_option
 @click.version_option(package_name="git-ledger")
 def program() -> None:
-    """Keep decisions, calibrations and rulings as immutable events in git."""
+    """Keep forecasts, decisions and games in git, and see whom to trust."""
     if os.isatty(2):
         from ledger.cli.progress import show_progress
 

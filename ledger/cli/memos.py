@@ -14,7 +14,7 @@ from ledger_projections.memos.parameters import flattened, value_text
 
 @click.group()
 def memo() -> None:
-    """Freeze the rules of the ladder and the analyses in a signed memo.
+    """Freeze the rules of ladders and analyses in a signed memo.
 
     Example: ledger memo ratify memo.yaml
     """

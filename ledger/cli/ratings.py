@@ -163,7 +163,7 @@ def _prediction(reply: Prediction, has_home: bool) -> Iterator[str | Grid]:
 @league_option
 @reads
 def backtest(book: Ledger, at: str | None, **wanted: Any) -> Output:
-    """Score each model on games that it predicted from those before them.
+    """Score each rating model on games that it had not yet seen.
 
     Example: ledger backtest --since 2026-01-01
     """

@@ -12,7 +12,7 @@ _reason_option = click.option("--reason", help="Why, for whoever audits this lat
 
 @click.group()
 def agent() -> None:
-    """List, rename, merge and retire the agents that decide and forecast.
+    """List, rename, merge and retire agents and forecasters.
 
     Example: ledger agent rename coach head-coach
     """

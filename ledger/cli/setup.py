@@ -41,7 +41,9 @@ def _hook_table(listed: Sequence[Hook]) -> list[str | Grid]:
 @actor_option
 @plain
 def init(directory: str | None, hooks: bool, **options: Any) -> Output:
-    """Make a ledger: a new repository, or a folder or branch in the one that holds DIR.
+    """Make a ledger.
+
+    It is a new repository, or a folder or branch in the one that holds DIR.
 
     Example: ledger init records --preset open
     """
@@ -71,7 +73,7 @@ def init(directory: str | None, hooks: bool, **options: Any) -> Output:
 @click.option("--bare", is_flag=True, help="No work tree and no views.")
 @plain
 def clone(url: str, directory: str | None, bare: bool) -> Output:
-    """Clone a repository that holds a ledger, with the hooks installed and the views rendered.
+    """Clone a ledger, install its hooks and render its views.
 
     Example: ledger clone git@example.com:team/project.git
     """
@@ -85,7 +87,7 @@ def clone(url: str, directory: str | None, bare: bool) -> Output:
 @click.argument("directory", metavar="DIR", type=click.Path(file_okay=False))
 @plain
 def demo(directory: str) -> Output:
-    """Build a ledger from generated data, and walk through what it can do.
+    """Take a tour of a ledger of generated data.
 
     Example: ledger demo demo
     """

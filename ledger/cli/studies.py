@@ -20,7 +20,7 @@ _STUDY = click.argument("study_id", metavar="ID")
 
 @click.group()
 def study() -> None:
-    """Register a bar, measure against it, and ship with the misses disclosed.
+    """Set a bar, measure against it, and disclose the misses.
 
     Example: ledger study measure walks --data pairs.csv
     """

@@ -26,7 +26,7 @@ def _section(title: str, lines: Sequence[str]) -> Iterator[str]:
 @click.option("--reason", help="Why; needed with --apply.")
 @applies
 def undo(book: Ledger, options: WriteOptions, targets: tuple[str, ...], reason: str | None) -> Output:
-    """Take back a commit, batch, event or id, after showing what that does.
+    """Preview taking back a commit, batch or record, and do it.
 
     Undoing an undo's commit restores its events.
 
@@ -59,7 +59,7 @@ def undo(book: Ledger, options: WriteOptions, targets: tuple[str, ...], reason: 
 @dry_run_option
 @opens
 def restore(book: Ledger, accept: bool, remote: str | None, actor: str | None, dry_run: bool) -> Output:
-    """Put right events that were forced off the branch, changed by hand or brought back by mistake.
+    """Mend events that were lost, edited or wrongly brought back.
 
     Example: ledger restore --dry-run
     """
