@@ -43,9 +43,9 @@ def unplayed(forfeit: bool, walkover: bool) -> Unplayed | None:
 def game(book: Ledger, options: WriteOptions, forfeit: bool, walkover: bool, **played: Any) -> Output:
     """Record one game, and show how the ratings moved.
 
-    \b
     Example: ledger game Ann Bob --winner Ann
-             ledger game Ann,Bo Cy,Di --score 10-7
+
+    For teams, join the names with commas: ledger game Ann,Bo Cy,Di --score 10-7
     """
     reply = book.matches.game(**played, unplayed=unplayed(forfeit, walkover), **options)
 
