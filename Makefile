@@ -4,7 +4,7 @@ BIN := .venv/bin
 PINNED := PIP_CONSTRAINT=constraints.txt PIP_BUILD_CONSTRAINT=constraints.txt
 
 .PHONY: install test lint gits-test demo generated release-test pythons-test bench torture browser-test chromium
-.PHONY: newest-test lowest-test constraints
+.PHONY: slow-test newest-test lowest-test constraints
 
 install: .venv/installed
 
@@ -25,6 +25,9 @@ lint: install
 
 test: lint
 	$(BIN)/pytest --numprocesses auto
+
+slow-test: install
+	$(BIN)/pytest --numprocesses auto -m slow
 
 # pip can neither choose the lowest versions, nor resolve for other Pythons and systems.
 UV := build/uv/bin/uv

@@ -34,7 +34,11 @@ def script(page):
     return "\n".join(steps)
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if script(page)], ids=lambda page: page.stem)
+def with_its_pace(page):
+    return pytest.param(page, id=page.stem, marks=() if page.stem == "README" else pytest.mark.slow)
+
+
+@pytest.mark.parametrize("page", [with_its_pace(page) for page in PAGES if script(page)])
 def test_every_command_on_the_page_works(page, tmp_path):
     (tmp_path / "empty").mkdir()
     run("bash", "-e", "-c", script(page), cwd=tmp_path / "empty", env={"CHECKOUT": str(PROJECT)})

@@ -87,6 +87,7 @@ def test_the_ledger_is_found_by_folder_option_or_variable(book, tmp_path):
     assert len(Folder(book.path / "events").json("decisions")["decisions"]) == 1
 
 
+@pytest.mark.slow
 def test_the_real_forecasts_give_the_expected_scoreboard(tmp_path):
     payloads = run(sys.executable, shared("forecasts/payloads.py"), cwd=tmp_path).stdout
     folder = Folder(tmp_path)

@@ -11,6 +11,7 @@ import pytest
 
 from ledger import Ledger
 from ledger.cli.catalog import EXAMPLES, SECTIONS
+from ledger.cli.main import program
 from tests.support import Folder, commands
 
 COMMANDS = commands()
@@ -51,7 +52,7 @@ def parse(example):
     """The name of the command that an example calls. Raises if click would refuse its options."""
     words = shlex.split(re.split(" > | && |, where ", example.replace("\\\n", " "))[0])[1:]
     name = " ".join(words[:2]) if " ".join(words[:2]) in COMMANDS else words[0]
-    COMMANDS[name].make_context(name, words[len(name.split()) :])
+    COMMANDS[name].make_context(name, words[len(name.split()) :], **program.context_settings)
     return name
 
 

@@ -44,6 +44,7 @@ def subset(expected, *names):
     return {name: expected[name] for name in names}
 
 
+@pytest.mark.slow
 def test_the_real_league_from_import_to_revert(book, here, expected):
     here.ledger("memo", "ratify", real("memo.yaml"))
     here.ledger("import", "identities", real("identities.yaml"))

@@ -2,9 +2,12 @@
 
 import re
 
+import pytest
+
 from tests.support import PROJECT, Folder, run
 
 
+@pytest.mark.slow
 def test_plain_git_answers_each_question(tmp_path):
     page = (PROJECT / "docs" / "reviewers.md").read_text().partition("\n## `ledger log`")[0]
     script = "echo ====\n".join(re.findall("```sh\n(.*?)```", page, re.DOTALL))

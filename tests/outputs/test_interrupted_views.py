@@ -119,6 +119,7 @@ def test_a_refresh_stopped_anywhere_leaves_nothing_to_set_aside(tmp_path, change
         assert (views.finish(), views.warnings) == ([], [])
 
 
+@pytest.mark.slow
 def test_a_recovery_that_is_stopped_too_leaves_nothing_to_set_aside(tmp_path):
     for first in range(0, 40, 4):
         for second in itertools.count(0, 3):

@@ -62,6 +62,7 @@ def test_a_binomial_tail_is_the_nearest_float(successes, trials, chance):
     assert _at_most(successes, trials, chance) == float(exact)
 
 
+@pytest.mark.slow
 def test_the_demo_writes_the_same_commits(other_libm, tmp_path):
     Folder(tmp_path).ledger("demo", "demo", env=other_libm)
     assert differing(Folder(tmp_path / "demo").views(), Folder(PROJECT).views()) == []

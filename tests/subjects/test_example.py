@@ -76,6 +76,7 @@ def test_it_is_in_the_export_the_report_and_mcp(team):
     assert "=search</td>" in (site / "acme_incidents-downtime.html").read_text()
 
 
+@pytest.mark.slow
 def test_a_hub_and_a_clone_without_it_say_so_keep_its_events_and_go_on(team, tmp_path, site_packages):
     Machine(tmp_path).ledger("clone", "--bare", "team", "hub")
     team.git("remote", "add", "origin", tmp_path / "hub")
