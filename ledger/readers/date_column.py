@@ -1,8 +1,10 @@
 """Reads a column of dates, deciding the order of day, month and year once."""
 
 import re
+from collections.abc import Sequence
 from datetime import UTC, date, datetime, time, timedelta
-from typing import Literal, get_args
+from itertools import pairwise
+from typing import Any, Literal, get_args
 
 from ledger.readers.cells import Column, Stored, shown
 
@@ -11,6 +13,7 @@ _Readings = dict[DateOrder, date]
 
 _ORDERS: tuple[DateOrder, ...] = get_args(DateOrder)
 _MAX_DATE_CHARS = 80
+_FALLS_FOR_EACH_RISE = 4
 _FIRST_YEAR = 1400  # Anything earlier is a typo.
 _MONTH_NAMES = "january february march april may june july august september october november december"
 _MONTHS = {
@@ -173,3 +176,9 @@ def _check_half_converted(column: Column, stored: dict[int, date], telling: dict
             f"may have had its day and month swapped, since {column.cite(next(iter(telling)))} stayed text"
         )
         raise column.refusal(swappable[0], reason, "check the dates, and write them all as YYYY-MM-DD")
+
+
+def is_newest_first(times: Sequence[Any]) -> bool:
+    """A few rows that are out of order do not change it."""
+    falls, rises = sum(a > b for a, b in pairwise(times)), sum(a < b for a, b in pairwise(times))
+    return falls > _FALLS_FOR_EACH_RISE * rises

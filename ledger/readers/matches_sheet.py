@@ -105,6 +105,7 @@ def _as_typed(table: FileTable, roles: Roles) -> dict[str, Sequence[Any]]:
 
 def _mapped(table: FileTable, roles: Roles, source: str, notify: Callable[[str], None]) -> _Fields:
     teams = sides.read_teams(table, roles)
+    sides.warn_of_pairs(roles, teams, notify)
     texts, said = zip(*read_outcomes(table, roles, teams, notify), strict=True)
     who = (
         {"teams": teams}

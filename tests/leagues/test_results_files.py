@@ -2,6 +2,7 @@
 
 import pytest
 
+from ledger import Ledger, Source
 from tests.support import refused
 
 SIDES = {"side_a": "A", "side_b": "B"}
@@ -126,3 +127,53 @@ def test_a_file_that_drops_most_of_its_source_says_so(load):
     reply = load("Day,A,B,Result\n2025-01-08,Ed,Flo,Ed\n", None)
     assert 'drops 2 of the 2 rows of the source "cup"' in reply.warnings[0]
     assert (reply.removed, reply.added) == ((2, 3), (2,))
+
+
+SCORED = {**SIDES, "result": "Result"}
+
+
+@pytest.mark.parametrize("fixture", ["v", "VS", "15:00", "19:45", "x"])
+def test_a_fixture_among_scores_is_not_rated(load, records, fixture):
+    reply = load(f"A,B,Result\nAnn,Bo,2-1\nAnn,Bo,1-0\nBo,Ann,{fixture}\n", SCORED)
+    assert records() == {"Ann": "2-0-0", "Bo": "0-2-0"}
+    assert "row 4" in reply.warnings[0]
+
+
+def test_a_score_with_a_colon_is_no_time_of_day(load, records):
+    load("A,B,Result\nAnn,Bo,31:28\nAnn,Bo,19:30\nAnn,Bo,20:00\n", SCORED)
+    assert records()["Ann"] == "1-1-0"
+
+
+@pytest.mark.parametrize(
+    ("score", "record"),
+    [
+        ("6-7(5) 6-4 [10-8]", "1-0-0"),
+        ("6-4 3-6 (7-10)", "0-1-0"),
+        ("6-4 6-7 (5-7) 7-6 (7-3)", "1-0-0"),
+        ("1-1 (1-0)", "0-0-1"),
+    ],
+)
+def test_a_tie_break_in_brackets_decides_level_sets(load, records, score, record):
+    load(f"A,B,Result\nAnn,Bo,{score}\n", SCORED)
+    assert records()["Ann"] == record
+
+
+def test_marks_after_names_and_numbered_byes_make_no_players(book, load, records):
+    rows = [
+        "Ann (DQ),Bo,2-1",
+        "Ann,BYE 1,1-0",
+        "Ann,Winner of Match 3,1-0",
+        "Ann [ff],Bo,3-0",
+        "Ann,Cy (F),1-0",
+    ]
+    load("A,B,Result\n" + "\n".join(rows), SCORED)
+    assert records() == {"Ann": "1-1-0", "Bo": "1-0-0", "Cy (F)": "0-1-0"}
+
+
+def test_pairs_that_are_rated_as_one_player_are_pointed_out(book):
+    said = []
+    with Ledger.open(book.path, notify=said.append) as book:
+        file = Source("pairs.csv", b"A,B,Result\nAnn & Bo,Cy & Di,2-1\n")
+        book.matches.import_sheet(file, "cup", columns=SCORED)
+        assert 'separator: "&"' in said[-1]
+        assert "commas" in book.matches.game("Ed & Flo", "Gil & Hal", score="2-1").warnings[0]

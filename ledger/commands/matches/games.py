@@ -188,6 +188,8 @@ def _result(players: Directory, teams: Teams, wanted: GameRequest) -> matches.Ou
 
 def _doubts(known: Overview, names: list[str], new: tuple[str, ...]) -> Iterator[str]:
     players = known.players
+    if new and all(" & " in name for name in names):
+        yield "each side is rated as one player; to rate its players, put commas between their names"
     for name in names:
         if name in new:
             if hint := did_you_mean(name, map(players.name, known.ladder.records)):

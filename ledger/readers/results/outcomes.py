@@ -10,7 +10,8 @@ from ledger.readers.cells import Column, Stored, shown
 from ledger.readers.number_column import parse_numbers
 from ledger.readers.results.codes import code_of, codebook, given_codes
 from ledger.readers.results.columns import Roles
-from ledger.readers.results.scorelines import Said, mark_in, scoreline
+from ledger.readers.results.scorelines import Said, fixtures_among, mark_in, scoreline
+from ledger.readers.results.sides import marks_on_sides
 from ledger.readers.tables import FileTable
 from ledger_projections.markdown import counted
 from ledger_projections.matches.names import normalised
@@ -38,7 +39,12 @@ def read_outcomes(
         read = [(text, _winner_first(scoreline(text) or Said())) for text in map(shown, column.cells)]
     else:
         read = [(None, Said())] * len(teams)
-    return _as_winner_and_loser(table, roles, read, notify) if "loser" in roles else read
+    if "loser" in roles:
+        read = _as_winner_and_loser(table, roles, read, notify)
+    return [
+        ("-".join(pair).strip("-"), said) if any(pair) and (said := _marked(*pair)) else each
+        for each, pair in zip(read, marks_on_sides(table, roles), strict=True)
+    ]
 
 
 def _winner_first(said: Said) -> Said:
@@ -125,8 +131,12 @@ def _from_one_column(table: FileTable, roles: Roles, teams: list[Teams]) -> list
         if plain(text) not in players and not (text.isdigit() and not is_coded)
     }
     book = codebook(codes if is_coded else codes - {"a"}, roles, table.name)
+    has_scores = any(line and line.scores for line in map(line_in, texts))
+    if has_scores:
+        book.pop("x")  # It is a draw among 1 and 2, and may be anything among scores.
+    book |= dict.fromkeys(map(code_of, fixtures_among(set(texts))), "not_played")
     book = {code: book[code] for code in codes if code in book} | given_codes(roles)
-    if "result" in roles or any(line and line.scores for line in map(line_in, texts)):
+    if "result" in roles or has_scores:
         _refuse_dates(column)
     read: list[_Read] = []
     for text, named, sides, (one, _) in zip(texts, is_name, teams, names, strict=True):

@@ -1,5 +1,7 @@
 """Who played, who was at home, and what odds they were given."""
 
+import re
+from collections.abc import Callable
 from typing import Literal
 
 from ledger.errors import Problem, invalid
@@ -22,6 +24,12 @@ _VENUES: dict[str, Home] = {
     "neutral": None,
 }
 _LEAST_AMERICAN = 100
+# Fewer marks than a score may have: (F) and (NC) after a name are a sex and a state.
+_MARK = re.compile(
+    r"(?<=\S)\s*[(\[](dq|dsq|disqualified|dns|ff|forfeit(?:ed)?|w/o|walkover|ret|retired)\.?[)\]]",
+    re.IGNORECASE,
+)
+_BETWEEN_PLAYERS = ("&", "/", "+", " and ")
 
 
 def has_teams(roles: Roles) -> bool:
@@ -32,15 +40,30 @@ def read_teams(table: FileTable, roles: Roles) -> list[Teams]:
     separator = roles.get("separator")
 
     def team(row: Row, headers: list[str]) -> tuple[str, ...]:
-        parts = (
-            part
-            for header in headers
-            for part in (row[header].split(separator) if separator else [row[header]])
-        )
+        cells = (_MARK.sub("", row[header]) for header in headers)
+        parts = (part for cell in cells for part in (cell.split(separator) if separator else [cell]))
         return tuple(filter(None, map(str.strip, parts)))
 
     ones, twos = side_headers(roles)
     return [(team(row, ones), team(row, twos)) for row in table.rows]
+
+
+def marks_on_sides(table: FileTable, roles: Roles) -> list[tuple[str, str]]:
+    """What stands after each side's name, as in `Ann (DQ)`."""
+
+    def mark(row: Row, headers: list[str]) -> str:
+        return next((found[1] for header in headers if (found := _MARK.search(row[header]))), "")
+
+    ones, twos = side_headers(roles)
+    return [(mark(row, ones), mark(row, twos)) for row in table.rows]
+
+
+def warn_of_pairs(roles: Roles, teams: list[Teams], notify: Callable[[str], None]) -> None:
+    """One such name is a club, as Brighton & Hove is. Where most are, they are probably teams."""
+    names = {name for sides in teams for side in sides for name in side}
+    for sign in () if has_teams(roles) else _BETWEEN_PLAYERS:
+        if 2 * sum(sign in name for name in names) > len(names):
+            notify(f'warning: each side is rated as one player; to rate its players, map separator: "{sign}"')
 
 
 def read_homes(table: FileTable, roles: Roles, teams: list[Teams]) -> list[Home]:

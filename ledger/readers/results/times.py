@@ -11,7 +11,7 @@ from typing import Any
 
 from ledger.errors import Refused
 from ledger.readers.cells import is_missing, shown
-from ledger.readers.date_column import DateOrder, parse_moments
+from ledger.readers.date_column import DateOrder, is_newest_first, parse_moments
 from ledger.readers.number_column import parse_numbers
 from ledger.readers.results.columns import Roles
 from ledger.readers.tables import FileTable
@@ -22,7 +22,7 @@ _MOST_EPOCH_SECONDS = 10**10
 _YEAR_FIRST = re.compile(r"\d{4}\D")
 _WITH_UNIT = re.compile(r"(?<=\d)\s*(?:(m|mins?|minutes?|')|s|secs?|seconds?)\.?$", re.IGNORECASE)
 _PLAIN_NUMBER = re.compile(r"\d+([.,]\d+)?")
-_FALLS_FOR_EACH_RISE = 4
+_LEAST_ROUNDS_A_SEASON = 4
 
 
 def read_days(
@@ -85,8 +85,7 @@ def read_turns(
         for day, moment, step in zip(days, moments, steps, strict=True)
     ]
     readable = [key for key, day in zip(keys, days, strict=True) if day or "date" not in roles]
-    falls, rises = (sum(a > b for a, b in pairwise(readable)), sum(a < b for a, b in pairwise(readable)))
-    direction = -1 if falls > _FALLS_FOR_EACH_RISE * rises else 1
+    direction = -1 if is_newest_first(readable) else 1
     if direction < 0 and len(set(readable)) < len(readable):
         notify(
             "warning: the sheet has its newest games first, so games of one day or round are rated from the "
@@ -108,7 +107,7 @@ def _steps(table: FileTable, roles: Roles, notify: Notify) -> list[tuple[Any, ..
     if "season" in roles:
         return list(zip(_numbered(table, roles["season"], notify), rounds, strict=True))
     falls = [index for index, (one, two) in enumerate(pairwise(rounds), 1) if one > two]
-    if falls and _FALLS_FOR_EACH_RISE * len(falls) < len(set(rounds)) and max(Counter(rounds).values()) > 1:
+    if falls and _LEAST_ROUNDS_A_SEASON * len(falls) < len(set(rounds)) and max(Counter(rounds).values()) > 1:
         notify(
             f"warning: {roles['order']} goes back in row {table.rows[falls[0]].number}, and the games are "
             "rated in its order; if a new season starts there, map season too"

@@ -1,5 +1,6 @@
 """From the names that people type to the keys of players, maps and factions."""
 
+import re
 import string
 import unicodedata
 from collections.abc import Iterable, Mapping, Sequence
@@ -29,6 +30,7 @@ _PLACEHOLDERS = frozenset(
         "walkover",
     ]
 )
+_NUMBERED_PLACEHOLDER = re.compile("(bye|tb[acd]|(winner|loser)(of)?(match|game))[0-9]+")
 _BLANK_MARKS = frozenset("-–—?_.*/ ")
 
 
@@ -159,7 +161,9 @@ class Directory:
     def is_placeholder(self, name: str) -> bool:
         """Whether it stands for nobody, as `BYE` and `?` do unless someone is known by them."""
         if name not in self._placeholders:
-            looks_so = normalised(name) in _PLACEHOLDERS or _BLANK_MARKS.issuperset(name)
+            plain = normalised(name)
+            is_numbered = bool(_NUMBERED_PLACEHOLDER.fullmatch(plain))
+            looks_so = plain in _PLACEHOLDERS or is_numbered or _BLANK_MARKS.issuperset(name)
             self._placeholders[name] = looks_so and not self.meanings(name)
         return self._placeholders[name]
 
