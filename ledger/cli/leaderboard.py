@@ -20,8 +20,9 @@ from ledger_projections.questions import page
 def leaderboard(book: Ledger, **filters: Any) -> Output:
     """Rank the forecasters.
 
-    The order is by Brier score against the others on the same questions.
-    Lower is better. --json adds intervals, the log score, calibration and discrimination.
+    Lower is better. "Against others" sets the order: the Brier score minus the others' on the same
+    questions. "Corrected" first adjusts each forecast by the forecaster's record, and "Over time" weighs
+    every update. --json adds intervals, the log score, calibration and discrimination.
 
     Example: ledger leaderboard --since 2026-05-01 --group-by model
     """
@@ -32,6 +33,7 @@ def leaderboard(book: Ledger, **filters: Any) -> Output:
         ranking, ranges = list(page.ranking_rows(rows)), list(page.range_rows(rows))
         if ranking:
             yield Grid(page.RANKING, ranking, ["Forecaster"])
+            yield "Lower is better; `ledger leaderboard --help` explains the columns."
         if board.lead:
             yield f"\nFirst against second: {board.lead.text}"
         if ranking and board.consensus.resolved:

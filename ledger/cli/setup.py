@@ -55,7 +55,8 @@ def init(directory: str | None, hooks: bool, **options: Any) -> Output:
     if options["branch"]:
         said += f" on the branch {options['branch']}"
         said += f" in {book.path}" if options["bare"] else f", with its views in {book.path / 'tracker'}"
-        said += "\n`ledger sync` shares it. Every clone then finds it, and no branch of the code changes."
+        sharer = "The first write or `ledger sync`" if options["push"] else "`ledger sync`"
+        said += f"\n{sharer} shares it. Every clone then finds it, and no branch of the code changes."
         # Without the dashes, git would stop at a folder of the same name.
         said += f"\n`git log {options['branch']} --` shows its history."
     elif options["with_code"]:

@@ -221,3 +221,48 @@ def test_forecastbenchs_three_files_fit_together(book, questions):
         "Will it?",
         "Up by 2026-01-11?",
     ]
+
+
+def imported(book, *rows, header="date,question,forecaster,probability,outcome", **options):
+    return book.questions.import_forecasts(file_of("\n".join([header, *rows])), **options)
+
+
+def test_a_forecaster_is_one_in_any_letter_case(book):
+    imported(book, "2026-03-01,Rain?,Ann,0.2,yes", "2026-03-05,Rain?,ann,0.9,yes")
+    book.questions.forecast("Snow?", 0.9, actor="ANN")
+    book.questions.resolve("Snow?", "yes")
+    assert briers(book) == {"Ann": pytest.approx(0.01)}
+
+
+@pytest.mark.parametrize("step", [1, -1])
+def test_a_days_last_forecast_counts_whichever_way_the_file_runs(book, step):
+    rows = [
+        "2026-03-04,C?,ann,0.5,",
+        "2026-03-05,A?,ann,0.2,yes",
+        "2026-03-05,A?,ann,0.9,yes",
+        "2026-03-06,B?,ann,0.5,",
+    ]
+    [warning] = imported(book, *rows[::step]).warnings
+    assert "is taken to update" in warning
+    assert briers(book) == {"ann": pytest.approx(0.01)}
+
+
+def test_words_that_are_asked_again_without_an_answer_are_pointed_out(book):
+    [warning] = imported(
+        book, "2026-03-01,Rain tomorrow?,ann,0.9,yes", "2026-03-02,Rain tomorrow?,ann,0.1,"
+    ).warnings
+    assert "row 3 has the words of row 2" in warning
+
+
+@pytest.mark.parametrize(("columns", "questions"), [(None, 1), ({"question_id": "id"}, 2)])
+def test_ids_that_number_the_rows_do_not_split_a_question(book, columns, questions):
+    rows = ["1,2026-03-01,Rain?,ann,0.9", "2,2026-03-01,Rain?,bo,0.2"]
+    reply = imported(book, *rows, header="id,date,question,forecaster,probability", columns=columns)
+    assert reply.questions == questions
+    assert any("numbers the rows" in each for each in reply.warnings) == (columns is None)
+
+
+def test_rows_that_disagree_on_the_outcome_are_named(book):
+    error = refused(imported, book, "2026-03-01,Rain?,ann,0.9,yes", "2026-03-01,Rain?,bo,0.2,no")
+    assert "which row 2 gives" in str(error)
+    assert not list(book.events())

@@ -56,7 +56,7 @@ def digest_of(request: Model) -> str:
 
 def checked_forecaster(tx: Transaction, name: str, field: str, *, is_baseline: bool) -> str:
     """A baseline is entered by someone else, so it may never share a forecaster's name."""
-    name = current_name(tx.state, checked_name(name, field))
+    name = current_name(tx.state, lookups.spelt_as_known(tx.state, checked_name(name, field)))
     if name == CONSENSUS:
         raise invalid(Problem("is the name of the pooled forecast", field, name, "choose another"))
     if lookups.is_baseline(tx.state, name) is (not is_baseline):

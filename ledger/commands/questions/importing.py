@@ -106,6 +106,7 @@ class _Import:
         self.known = self.new_questions = 0
         self._names: dict[tuple[str | None, bool], str] = {}
         self._held: dict[str, _Held] = {}
+        self._answered: dict[str, ResolutionRow] = {}
         self._remarks: dict[str, list[str]] = {}
         self._wordings = dict(file.wordings)
         self._refusals: list[tuple[str, Problem]] = []
@@ -258,6 +259,10 @@ class _Import:
         if any(isinstance(each, QuestionResolved) and each.outcome == outcome for each in undone):
             self._remark(_PICKED_OUT, question_id)
             return
+        if (first := self._answered.get(question_id)) and answer_from(course.form, first.outcome) != outcome:
+            reason = f"differs from {first.outcome!r}, which row {first.line} gives the same question"
+            hint = "mend one of them; if they are two questions, give each a question_id"
+            raise Refused("already_resolved", Problem(reason, "outcome", row.outcome, hint))
         if resolving.holder_if_same(tx, course, outcome):
             self.known += 1
             return
@@ -270,3 +275,4 @@ class _Import:
             imported_from=self._file.name,
         )
         tx.record(payload, batch=self.batch)
+        self._answered[question_id] = row

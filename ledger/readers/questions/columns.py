@@ -1,7 +1,7 @@
 """Finds each role's column: by the user's map, or else by the headers that people commonly give it."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Annotated, Any
 
@@ -79,6 +79,9 @@ class Sheet:
 
     def has(self, role: str) -> bool:
         return role in self.columns
+
+    def without(self, role: str) -> "Sheet":
+        return replace(self, columns={each: header for each, header in self.columns.items() if each != role})
 
     def header(self, role: str) -> str:
         return self.table.header_of(self.columns[role])

@@ -1,7 +1,7 @@
 """Reads a table with a row for each forecast or resolution. Fatebook's export is one."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,13 +11,15 @@ from ledger.commands.questions.requests import MAX_LABEL_CHARS, as_tags
 from ledger.commands.questions.rows import ForecastRow, QuestionFile, ResolutionRow
 from ledger.errors import Problem, invalid
 from ledger.readers.cells import is_missing
-from ledger.readers.date_column import DateOrder
+from ledger.readers.date_column import DateOrder, is_newest_first
+from ledger.readers.questions import doubts
 from ledger.readers.questions.columns import FORECAST_HEADERS, RESOLUTION_HEADERS, Sheet, read_sheet
 from ledger.readers.source import Source, refusal
 from ledger_events.base import MAX_TEXT_CHARS
 from ledger_projections.lists import abridged
 
 _STILL_OPEN = frozenset(["open", "unresolved", "pending", "tbd", "?"])
+_MEANINGS = {"at": "the date", "question_id": "the question's id", "forecaster": "a name"}
 _TAG_COLUMN = "tag "
 
 
@@ -41,6 +43,14 @@ def read_forecast_table(source: Source, reading: Reading) -> QuestionFile:
     if isinstance(mapped.get("tags"), tuple):
         mapped |= {_TAG_COLUMN + header: header for header in mapped.pop("tags")}
     sheet = read_sheet(source, FORECAST_HEADERS, mapped, reading.worksheet, reading.date_order)
+    warnings = []
+    if (
+        "question_id" not in mapped
+        and sheet.columns.get("question_id") == "id"
+        and doubts.ids_number_the_rows(sheet)
+    ):
+        sheet = sheet.without("question_id")
+        warnings.append("the column `id` only numbers the rows; if it names questions, map it as question_id")
     questions, probabilities = _questions(sheet), _probabilities(sheet, reading.out_of)
     names, times, dues = _forecasters(sheet, reading.forecaster), sheet.moments("at"), sheet.moments("due")
     ranges, reasons, tags = _ranges(sheet, probabilities), _limited(sheet, "why"), _tags(sheet)
@@ -62,20 +72,24 @@ def read_forecast_table(source: Source, reading: Reading) -> QuestionFile:
     if not forecasts:
         raise refusal(source.name, "has no forecast")
     blank = [str(row.number) for row, p in zip(sheet.table.rows, probabilities, strict=True) if p is None]
-    warnings = [f"rows without a probability were left out: {', '.join(abridged(blank, 5))}"] if blank else []
-    resolutions = _resolutions(sheet, questions, "resolved_at", [None] * len(questions))
+    if blank:
+        warnings.append(f"rows without a probability were left out: {', '.join(abridged(blank, 5))}")
+    if is_newest_first([row.at for row in forecasts if row.at]):
+        forecasts.reverse()
+    answers = list(_resolution_rows(sheet, questions, "resolved_at", [None] * len(questions)))
+    warnings += [*doubts.of_updates_at_one_time(forecasts), *doubts.of_words_asked_again(forecasts, answers)]
     if not sheet.has("at"):
-        warnings.append(
-            _lacks(sheet, "at", "each forecast is taken as made before its answer, and is not corrected")
-        )
+        warnings.append(_lacks(sheet, "at", "each forecast is taken as made before its answer"))
     if not (sheet.has("question_id") or sheet.has("asked_at")) and sheet.unused_headers():
         warnings.append(_lacks(sheet, "question_id", "rows with the same words are one question"))
-    return QuestionFile(source.name, stored_name(source), forecasts, resolutions, warnings)
+    return QuestionFile(source.name, stored_name(source), forecasts, _distinct(answers), warnings)
 
 
 def read_resolution_table(source: Source, reading: Reading) -> QuestionFile:
     sheet = read_sheet(source, RESOLUTION_HEADERS, reading.columns, reading.worksheet, reading.date_order)
-    if not (resolutions := _resolutions(sheet, _questions(sheet), "at", _limited(sheet, "why"))):
+    if not (
+        resolutions := _distinct(_resolution_rows(sheet, _questions(sheet), "at", _limited(sheet, "why")))
+    ):
         raise refusal(source.name, "has no resolution")
     is_in_doubt = not sheet.has("at") and sheet.unused_headers()
     warnings = [_lacks(sheet, "at", "the questions close now")] if is_in_doubt else []
@@ -84,7 +98,9 @@ def read_resolution_table(source: Source, reading: Reading) -> QuestionFile:
 
 def _lacks(sheet: Sheet, role: str, consequence: str) -> str:
     unused = ", ".join(abridged([repr(text[:60]) for text in sheet.unused_headers()], 8))
-    return f"no column has the role `{role}`, so {consequence}" + (f"; not used: {unused}" if unused else "")
+    return f"no column gives {_MEANINGS[role]} (`{role}`), so {consequence}" + (
+        f"; not used: {unused}" if unused else ""
+    )
 
 
 def _limited(sheet: Sheet, role: str, most: int = MAX_TEXT_CHARS) -> list[str | None]:
@@ -191,15 +207,10 @@ def _tags(sheet: Sheet) -> list[dict[str, str]]:
     return found
 
 
-def _resolutions(
-    sheet: Sheet,
-    questions: Sequence[tuple[str | None, str | None]],
-    time_role: str,
-    reasons: Sequence[str | None],
-) -> list[ResolutionRow]:
+def _distinct(rows: Iterable[ResolutionRow]) -> list[ResolutionRow]:
     """Every forecast's row may repeat its question's outcome."""
     distinct: dict[object, ResolutionRow] = {}
-    for row in _resolution_rows(sheet, questions, time_role, reasons):
+    for row in rows:
         distinct.setdefault((row.question_id or row.question, plain(row.outcome)), row)
     return list(distinct.values())
 

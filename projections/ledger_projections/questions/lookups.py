@@ -1,5 +1,6 @@
 """Reads the folded tables. Names are as they are now, after agents were renamed and merged."""
 
+from ledger_events import unicode14
 from ledger_projections.decisions.agents import current_name, former_names
 from ledger_projections.questions import fold
 from ledger_projections.questions.course import Course, Form, Statement
@@ -48,6 +49,14 @@ def with_words(state: State, text: str) -> list[str]:
 def forecasters(state: State) -> dict[str, bool]:
     """Whether each is a baseline."""
     return {current_name(state, name): flag for name, flag in state.tables[fold.FORECASTERS].items()}
+
+
+def spelt_as_known(state: State, name: str) -> str:
+    """`ann` is the forecaster `Ann`, unless both have a record."""
+    if has_forecast(state, name):
+        return name
+    known = (each for each, _ in state.tables[fold.FORECASTERS].items())
+    return min((each for each in known if unicode14.casefold(each) == unicode14.casefold(name)), default=name)
 
 
 def record_of(state: State, forecaster: str) -> Record:
