@@ -34,9 +34,15 @@ def browser(request):
     if not (program := shutil.which(os.environ.get(name.upper()) or name)):
         pytest.skip(f"{name} is not on the PATH; `make browser-test` installs it")
     # Playwright drives an ordinary Firefox through this channel, and otherwise needs its own build.
-    channel = "moz-firefox" if name == "firefox" else None
+    # It also never sees a page come back from Firefox's memory, so that is turned off.
+    firefox = {
+        "channel": "moz-firefox",
+        "firefox_user_prefs": {"browser.sessionhistory.max_total_viewers": 0},
+    }
     with sync_playwright() as playwright:
-        yield getattr(playwright, name).launch(executable_path=program, channel=channel)
+        yield getattr(playwright, name).launch(
+            executable_path=program, **(firefox if name == "firefox" else {})
+        )
 
 
 @pytest.fixture(scope="session")

@@ -127,6 +127,9 @@ def test_no_page_is_wider_than_a_phone(page, visit, toured, toured_site):
 
 @pytest.mark.parametrize("scheme", ["light", "dark"])
 def test_text_stands_out_from_its_background(page, visit, toured_site, scheme):
+    if scheme == "dark" and page.context.browser.browser_type.name == "firefox":
+        pytest.skip("Playwright cannot make an ordinary Firefox prefer dark colours")
+
     def luminance(name):
         colour = page.evaluate(f"getComputedStyle(document.body).getPropertyValue('--{name}')")
         red, green, blue = (((part / 255 + 0.055) / 1.055) ** 2.4 for part in bytes.fromhex(colour[1:]))
