@@ -269,7 +269,8 @@ class Writer:
 
         place, repo = self.place, self._repo
         clear_leftovers(repo, self._lock)
-        for checkout in checkouts(repo) if place.placement.with_code else checkouts_of(repo, place.ref):
+        # A switch carries unsynced event files along, unless the code's branches hold none.
+        for checkout in checkouts_of(repo, place.ref) if place.placement.branch else checkouts(repo):
             self._let_git_commit(checkout)
             with self._git_locks([checkout.index]):
                 is_under_way = any((checkout.git_dir / name).exists() for name in UNDER_WAY)

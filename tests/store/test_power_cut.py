@@ -88,6 +88,15 @@ def test_the_next_read_mends_a_stale_index_and_event_files_and_spares_the_users_
     assert edited.read_bytes() == b"the user's own"
 
 
+def test_a_restart_mends_event_files_that_were_carried_to_another_branch(site):
+    file = site.file_of(site.write())
+    site.git("switch", "-c", "topic")
+    file.write_bytes(b"")
+    with restarted():
+        site.book.status()
+    assert site.changes() == ""
+
+
 def test_a_restart_leaves_a_staged_revert_alone(site, monkeypatch):
     monkeypatch.setattr(writer, "STAGED_EVENTS_WAIT_SECONDS", 0)
     site.write()
