@@ -90,13 +90,13 @@ def _forecasts(count: int) -> Iterator[AnyEvent]:
     """Four forecasts on each question, then its answer."""
     for number in range(count):
         asked, turn = divmod(number, 5)
+        when = datetime(2000, 1, 1, tzinfo=UTC) + timedelta(minutes=number)
         about: dict[str, Any] = {"question_id": f"generated-{asked}", "question": f"Will build {asked} pass?"}
         data = (
             ForecastMade(**about, forecaster=f"agent-{turn}", probability=(1 + number * 13 % 99) / 100)
             if turn < 4
-            else QuestionResolved(**about, outcome="yes" if asked * 31 % 10 < 7 else "no")
+            else QuestionResolved(**about, outcome="yes" if asked * 31 % 10 < 7 else "no", resolved_at=when)
         )
-        when = datetime(2000, 1, 1, tzinfo=UTC) + timedelta(minutes=number)
         yield Event(f"{number + 1:08}-{random_token(8)}", when, f"agent-{turn}", data)
 
 
