@@ -34,15 +34,14 @@ from ledger.validation import validate
 from ledger_events.decisions import DecisionRecorded, EntryFlagged
 from ledger_projections.decisions import records
 from ledger_projections.decisions.agents import current_name, roster
-from ledger_projections.decisions.records import Decision, Due, FoundDecisions
+from ledger_projections.decisions.records import Decision, FoundDecisions
 from ledger_projections.decisions.scoreboard import Scoreboard
-from ledger_projections.questions.lookups import has_forecast
-from ledger_projections.questions.records import due as questions_due
 
 if TYPE_CHECKING:
     from ledger.commands.decisions.importing import LogImportReceipt
     from ledger.readers.date_column import DateOrder
     from ledger.readers.source import File
+    from ledger_projections.decisions.due import Due
 
 _MAX_PROBLEMS = 1000
 
@@ -196,12 +195,15 @@ class Decisions(Namespace):
 
     def due(self, on: date | None = None, *, agent: OneOrMore = None, at: str | None = None) -> Due:
         """The open decisions and questions that are due by a day, which defaults to today in UTC."""
+        from ledger_projections.decisions.due import decisions_due
+        from ledger_projections.questions.records import due as questions_due
+
         day = on or self._engine.now().date()
 
         def query(snapshot: Snapshot) -> Due:
             questions = questions_due(snapshot.state, day, self._agents(snapshot, agent))
             return replace(
-                records.due(snapshot.state, day, snapshot.rules.calendar.day_of, agent), questions=questions
+                decisions_due(snapshot.state, day, snapshot.rules.calendar.day_of, agent), questions=questions
             )
 
         return self._engine.read(query, at)
@@ -210,6 +212,8 @@ class Decisions(Namespace):
         """The names that they have now."""
         if not values_of(given):
             return set()
+        from ledger_projections.questions.lookups import has_forecast
+
         state = snapshot.state
         allowed = in_force(snapshot.rules, state).vocabulary.agents
         self._warn_if_unknown([name for name in values_of(given) if not has_forecast(state, name)], allowed)

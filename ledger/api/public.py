@@ -85,7 +85,8 @@ from ledger_hooks.installer import Hook
 from ledger_projections.analyses.knowledge import KnowledgeHit
 from ledger_projections.decisions.agents import Agent
 from ledger_projections.decisions.brief import AgentBrief
-from ledger_projections.decisions.records import Decision, DecisionList, Due, FoundDecisions
+from ledger_projections.decisions.due import Due
+from ledger_projections.decisions.records import Decision, DecisionList, FoundDecisions
 from ledger_projections.decisions.scoreboard import Scoreboard, ScoreboardRow
 from ledger_projections.decisions.wording import Rewording
 from ledger_projections.matches.funnel import Fate

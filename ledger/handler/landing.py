@@ -44,10 +44,11 @@ class Landings:
 
     def _elsewhere(self) -> str | None:
         place, here = self._place, checked_out(self._repo)
+        if here == place.branch:
+            return None
         has_remote = self._repo.setting(f"remote.{place.remote}.url") is not None
         # A repository that is only a ledger, with several work trees, has nothing to share.
-        is_in_view = not has_remote and not place.prefix and checkouts_of(self._repo, place.ref)
-        if here == place.branch or is_in_view:
+        if not has_remote and not place.prefix and checkouts_of(self._repo, place.ref):
             return None
         said = f"warning: this was committed to {place.branch}, the ledger's branch, and not to {here}"
         if not has_remote:

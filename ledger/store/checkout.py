@@ -109,7 +109,8 @@ def _all_checkouts(repo: Repository) -> Iterator[Checkout]:
     if repo.work_tree:
         roots[repo.git_dir] = repo.work_tree
     for git_dir, root in roots.items():
-        leads_to = git_dir_of(root)
+        # A write asks this several times, so the usual case is spared a look at the disk.
+        leads_to = git_dir if root == repo.work_tree and root / ".git" == git_dir else git_dir_of(root)
         if leads_to == git_dir or (leads_to is None and git_dir == common and repo.setting("core.worktree")):
             yield Checkout(root, git_dir)
         elif leads_to is None:

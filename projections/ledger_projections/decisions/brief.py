@@ -7,6 +7,7 @@ from itertools import islice
 
 from ledger_events.decisions import DecisionRecorded
 from ledger_projections.decisions import agents, confidence, records, scoreboard
+from ledger_projections.decisions.due import decisions_due
 from ledger_projections.decisions.fold import LESSONS, REVIEW
 from ledger_projections.decisions.misjudgment import (
     MIN_DECISIONS,
@@ -67,7 +68,7 @@ class AgentBrief:
 
 def brief(state: State, agent: str, on: date, resolve: DayOf | None = None) -> AgentBrief:
     agent = agents.current_name(state, agent)
-    row, due = scoreboard.row_of(state, agent), records.due(state, on, resolve, agent)
+    row, due = scoreboard.row_of(state, agent), decisions_due(state, on, resolve, agent)
     misses, record = list(islice(_misses(state, agent, resolve), _LISTED)), confidence.record_of(state, agent)
     correction, window = correction_from(record), scoreboard.tilt_window(state, agent)
     facts = AgentBrief(

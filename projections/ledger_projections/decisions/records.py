@@ -1,6 +1,6 @@
 """Decisions as people ask for them: each with its outcome, found by id, filter or due date."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from datetime import UTC, date
 from typing import Any
@@ -15,7 +15,6 @@ from ledger_projections.decisions.confidence import BACKDATED
 from ledger_projections.decisions.fold import CALIBRATED, NAMED, OPEN, REPEATS, due_text, subject_decision
 from ledger_projections.decisions.wording import Rewording
 from ledger_projections.projection import DayOf
-from ledger_projections.questions.records import Question
 from ledger_projections.state import State
 
 NOT_APPLICABLE = "n/a"
@@ -65,15 +64,6 @@ class DecisionList:
 @dataclass(frozen=True)
 class FoundDecisions(DecisionList):
     next_cursor: str | None
-
-
-@dataclass(frozen=True)
-class Due(DecisionList):
-    """`unscheduled` are open too, but have no date, or wait for a week or season that no calendar ends."""
-
-    on: date
-    unscheduled: list[Decision]
-    questions: list[Question] = field(default_factory=list)
 
 
 def qualified(event: Event[DecisionRecorded]) -> str:
@@ -201,20 +191,6 @@ def due_ids(state: State, on: date, resolve: DayOf | None = None) -> tuple[list[
         elif day <= on:
             listed.append((day, event_id))
     return [event_id for _, event_id in sorted(listed)], sorted(unscheduled)
-
-
-def due(
-    state: State, on: date, resolve: DayOf | None = None, agent: str | Sequence[str] | None = None
-) -> Due:
-    wanted = {current_name(state, name) for name in ([agent] if isinstance(agent, str) else agent or ())}
-
-    def described(ids: list[str]) -> list[Decision]:
-        events = (state.get(event_id, DecisionRecorded) for event_id in ids)
-        own = (e for e in events if not wanted or current_name(state, e.data.emitted_by) in wanted)
-        return [describe(state, event, resolve) for event in own]
-
-    listed, unscheduled = due_ids(state, on, resolve)
-    return Due(described(listed), on, described(unscheduled))
 
 
 def mentions(decision: Decision, text: str) -> bool:
