@@ -23,7 +23,10 @@ def last_commit(_folder):
     return f"git+file://{PROJECT}"
 
 
-@pytest.mark.parametrize("source", [wheel, pytest.param(last_commit, marks=pytest.mark.release)])
+@pytest.mark.parametrize(
+    "source",
+    [pytest.param(wheel, marks=pytest.mark.slow), pytest.param(last_commit, marks=pytest.mark.release)],
+)
 def test_an_installed_package_runs_the_demo_and_its_hooks(source, tmp_path, real_environment):
     scripts = tmp_path / "venv/bin"
     run(sys.executable, "-m", "venv", "--without-pip", scripts.parent, cwd=tmp_path)

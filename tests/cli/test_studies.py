@@ -15,6 +15,7 @@ gates:
 """
 
 
+@pytest.mark.slow
 def test_a_miss_is_amended_once_and_shipped_with_both_misses_stated(book, here):
     def study(*arguments, **options):
         return here.json("study", *arguments, **options)

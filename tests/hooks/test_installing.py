@@ -27,6 +27,7 @@ def test_a_clone_installs_and_uninstalls_them(tmp_path):
 
 
 @pytest.mark.parametrize("folder", [".git/hooks", "../global-hooks", ".husky"])
+@pytest.mark.slow
 def test_a_users_hook_is_never_touched_and_with_the_printed_lines_both_run(tmp_path, folder):
     host = project(tmp_path / "book")
     hook = host.path / folder / "reference-transaction"

@@ -1,3 +1,5 @@
+import pytest
+
 from tests.store_support import Hub, Site
 
 
@@ -62,6 +64,7 @@ def test_fetch_merge_cherry_pick_and_gc(tmp_path):
     site.assert_sound()
 
 
+@pytest.mark.slow
 def test_a_pull_that_rebases_a_write_and_its_revert(hub):
     site = hub.clone("clone", hooks=True)
     kept, undone = site.write(actor="Acme Inc."), site.write()

@@ -40,6 +40,7 @@ def test_a_plain_revert_is_noticed_after_a_second_squash(with_code, squashed):
     with_code.founder.assert_sound()
 
 
+@pytest.mark.slow
 def test_a_revert_that_a_second_squash_lost_is_named_while_its_branch_exists(with_code, squashed):
     site, receipt = squashed
     site.book.hooks.install()
@@ -124,6 +125,7 @@ def test_proposals_from_a_protected_main_come_to_an_end(tmp_path, placement):
 
 
 @pytest.mark.parametrize("options", [{}, {"with_code": True}], ids=["folder", "with code"])
+@pytest.mark.slow
 def test_a_ledger_whose_set_up_was_reverted_can_be_had_back(tmp_path, options):
     work = project(tmp_path / "work")
     start = work.git("rev-parse", "HEAD")

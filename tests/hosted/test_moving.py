@@ -9,6 +9,7 @@ def move(site, declared=True):
     return site.try_git("commit", "--all", "-m", "Move the ledger")
 
 
+@pytest.mark.slow
 def test_other_clones_follow_with_their_unshared_writes_and_undos(host):
     mover, other = host.clone("mover", hooks=True), host.clone("other", hooks=True)
     kept, undone_before, undone_meanwhile = (mover.write(key=str(number)) for number in range(3))

@@ -69,6 +69,7 @@ def test_a_squash_of_an_old_branch_restores_nothing_whatever_its_title(with_code
 
 
 @pytest.mark.parametrize("way", WAYS)
+@pytest.mark.slow
 def test_the_button_takes_back_the_button(with_code, way):
     site = with_code.clone("author")
     site.git("switch", "--create", "feature")

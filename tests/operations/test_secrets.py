@@ -32,6 +32,7 @@ def forget(site):
     site.git("gc", "--prune=now")
 
 
+@pytest.mark.slow
 def test_a_purge_removes_a_secret_everywhere_and_a_stale_clone_cannot_bring_it_back(tmp_path):
     hub = Hub(tmp_path, hooks=True)
     site, stale = hub.clone("clone", hooks=True), hub.clone("stale")

@@ -26,6 +26,7 @@ def read_jsonl(path):
     return [json.loads(line) for line in path.read_bytes().splitlines()]
 
 
+@pytest.mark.slow
 def test_the_three_formats_hold_the_same_tables(toured, tmp_path):
     counts = Folder(toured.path).json("export", "--format", "sqlite", "--out", tmp_path / "db")["tables"]
     for format in ("csv", "jsonl"):

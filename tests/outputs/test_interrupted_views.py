@@ -108,7 +108,13 @@ def each_stop(path, change, fault):
     assert sum(stops) > 5
 
 
-@pytest.mark.parametrize("emptied", [None, "record", "record-copy", "views/log.md"])
+@pytest.mark.parametrize(
+    "emptied",
+    [
+        None,
+        *(pytest.param(file, marks=pytest.mark.slow) for file in ("record", "record-copy", "views/log.md")),
+    ],
+)
 @pytest.mark.parametrize("fault", [kill, full_disk, size_limit])
 @pytest.mark.parametrize("change", [patches, everything])
 def test_a_refresh_stopped_anywhere_leaves_nothing_to_set_aside(tmp_path, change, fault, emptied):

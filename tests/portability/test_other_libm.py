@@ -39,6 +39,7 @@ def other_libm(tmp_path_factory):
     return env
 
 
+@pytest.mark.slow
 def test_one_commit_gives_the_same_bytes(awkward, other_libm, tmp_path):
     here = outputs(BIN / "ledger", awkward, tmp_path / "here")
     assert differing(outputs(BIN / "ledger", awkward, tmp_path / "there", other_libm), here) == []

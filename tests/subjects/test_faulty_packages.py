@@ -25,6 +25,7 @@ def edit(team, old, new):
     source.write_text(source.read_text().replace(old, new))
 
 
+@pytest.mark.slow
 def test_a_package_that_cannot_be_used_is_named_with_its_fault(team):
     for old, new, fault in [
         ("from collections import", "from nowhere import", "ModuleNotFoundError"),
