@@ -68,7 +68,7 @@ STORE_TESTS := tests/store tests/hosted tests/hooks tests/handler tests/operatio
 gits-test: install $(filter $(NEWEST_GIT)/bin,$(GITS))
 	@set -e; for folder in $(abspath $(GITS)); do \
 		"$$folder/git" --version; \
-		PATH="$$folder:$$PATH" $(BIN)/pytest --numprocesses auto $(STORE_TESTS); \
+		PATH="$$folder:$$PATH" $(BIN)/pytest --numprocesses auto -m "" $(STORE_TESTS); \
 	done
 
 $(NEWEST_GIT)/bin:

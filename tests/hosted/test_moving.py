@@ -1,5 +1,7 @@
 """The procedure for moving a ledger's folder."""
 
+import pytest
+
 
 def move(site, declared=True):
     site.git("mv", "records", "audit")
