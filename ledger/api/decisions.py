@@ -13,6 +13,7 @@ from pydantic import Field
 
 from ledger.api.namespace import Namespace, WriteOptions
 from ledger.cache.snapshot import Snapshot
+from ledger.collector import collector_paused
 from ledger.commands.decisions import deciders, submission
 from ledger.commands.decisions.deciders import DecisionReceipt, FlagReceipt, PostponementReceipt
 from ledger.commands.decisions.needs import with_shortfalls
@@ -287,6 +288,7 @@ class Decisions(Namespace):
 
         return self._engine.read(query, at)
 
+    @collector_paused()
     def scoreboard(
         self,
         *,

@@ -19,7 +19,8 @@ _OUTCOME_FIELDS = ("outcome_recorded_on", "outcome", "variant_that_was_right")
 
 
 def render(state: State) -> str:
-    return HEADING + "".join(_current_entry(state, event) for event in records.standing(state))
+    # Joined once, since each copy of a long log is tens of megabytes.
+    return "".join([HEADING, *(_current_entry(state, event) for event in records.standing(state))])
 
 
 def patch(state: State, added: Sequence[AnyEvent]) -> Patch:

@@ -76,10 +76,13 @@ class Correction:
         return f"{whose} {said} has meant {meant} (from {self.resolved} resolved{doubt})"
 
 
-def correction_from(record: Record) -> Correction:
-    """The most probable terms, by Newton's method."""
+_NO_CORRECTION = Correction()
+
+
+def correction_from(record: Record, near: Correction = _NO_CORRECTION) -> Correction:
+    """The most probable terms, by Newton's method. It takes fewer steps from a correction that is `near`."""
     points = [(logit(int(percent) / 100), *record[percent]) for percent in sorted(record, key=int)]
-    prior, shift, stretch = 1 / (PRIOR_DEVIATION * PRIOR_DEVIATION), 0.0, 0.0
+    prior, shift, stretch = 1 / (PRIOR_DEVIATION * PRIOR_DEVIATION), near.shift, near.stretch
     for _ in range(_MAX_STEPS):
         pull_shift, pull_stretch, a, b, c = -prior * shift, -prior * stretch, prior, 0.0, prior
         for x, count, came_true in points:
@@ -116,14 +119,14 @@ class Settled(NamedTuple):
 def out_of_sample(forecasts: Sequence[Stated], outcomes: Iterable[Settled]) -> list[float]:
     """Each forecast, corrected only by the outcomes that were known strictly before it was made."""
     waiting, record, size = sorted(outcomes, reverse=True), Record(), 0
-    correction, corrected = Correction(), [0.0] * len(forecasts)
+    correction, corrected = _NO_CORRECTION, [0.0] * len(forecasts)
     for index, (made, probability) in sorted(enumerate(forecasts), key=lambda pair: pair[1].made):
         while waiting and waiting[-1].known < made:
             count_in(record, *waiting.pop()[1:])
             size += 1
         # In a long record, one more outcome changes nothing that shows.
         if size > correction.resolved * _GROWTH_BEFORE_REFIT:
-            correction = correction_from(record)
+            correction = correction_from(record, near=correction)
         corrected[index] = correction.of(probability)
     return corrected
 
