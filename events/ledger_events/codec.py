@@ -84,8 +84,14 @@ def as_json(event: AnyEvent) -> dict[str, Any]:
         "recorded_at": utc_text(event.recorded_at),
         "actor": event.actor,
         **{name: value for name, value in optional.items() if value is not None},
-        "data": event.data.model_dump(mode="json", exclude_none=True, by_alias=True),
+        "data": stored_data(event.data),
     }
+
+
+def stored_data(payload: Payload) -> dict[str, Any]:
+    # A user's field may have a default other than None, so its null must be stored.
+    is_users = is_own(subject_of(payload.TYPE) or "")
+    return payload.model_dump(mode="json", exclude_none=not is_users, by_alias=True)
 
 
 def encode(event: AnyEvent) -> bytes:

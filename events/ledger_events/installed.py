@@ -2,11 +2,11 @@
 
 import re
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping, Set
 from functools import cache
 from importlib.metadata import EntryPoint, distributions
 from inspect import signature
-from typing import Any
+from typing import Any, get_args, get_origin
 
 from pydantic import BaseModel
 
@@ -63,6 +63,8 @@ def request_model(command: Callable[..., Any] | str) -> Any:
 def _faults(name: str, declared: Any) -> Iterator[str]:
     if not isinstance(declared, Subject) or declared.name != name:
         yield f"it is not a ledger.Subject with the entry point's name, {name!r}"
+    if not (isinstance(declared.commands, Mapping) and isinstance(declared.views, Mapping)):
+        yield 'its commands and views must be dicts, such as {"report": report}'
     payloads = list(loaded(declared.events))
     for payload in payloads:
         yield from _faults_of_event(name, payload)
@@ -85,6 +87,18 @@ def _faults_of_event(name: str, payload: Any) -> Iterator[str]:
         yield f"{payload.__name__} may not have a field called {taken}"
     if payload.summary is Payload.summary:
         yield f"{payload.__name__} needs a summary() method"
+    if not isinstance(payload.UPCASTERS, Mapping):
+        yield f"{payload.__name__}.UPCASTERS must be a dict from a version to a function"
+    if _holds_a_set(payload):
+        yield f"{payload.__name__} may not hold a set, whose order differs between runs; use a list"
+
+
+def _holds_a_set(kind: Any, within: tuple[Any, ...] = ()) -> bool:
+    if (get_origin(kind) or kind) in (set, frozenset, Set):
+        return True
+    fields = getattr(kind, "model_fields", {}).values()
+    parts = [*get_args(kind), *(field.annotation for field in fields)]
+    return kind not in within and any(_holds_a_set(part, (*within, kind)) for part in parts)
 
 
 def _faults_of_command(word: str, request: Any) -> Iterator[str]:
@@ -92,5 +106,6 @@ def _faults_of_command(word: str, request: Any) -> Iterator[str]:
         yield f"the command {word!r} must be a word in lower case"
     if not (isinstance(request, type) and issubclass(request, BaseModel)):
         yield f"the command {word} must take a state and a request, annotated with a pydantic model"
-    for taken in request.model_fields.keys() & _OPTIONS:
+    names = {each for name, field in request.model_fields.items() for each in (name, field.alias)}
+    for taken in names.intersection(_OPTIONS):
         yield f"the request of {word} may not have a field called {taken}, since every write has that option"

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from datetime import date
 from types import NoneType, UnionType
-from typing import Annotated, Any, Union, get_args, get_origin
+from typing import Annotated, Any, Literal, Union, get_args, get_origin
 
 import click
 from pydantic import BaseModel
@@ -18,7 +18,7 @@ def options_of(model: type[BaseModel]) -> Callable[[Any], Any]:
 
     def add_options(command: Any) -> Any:
         for name, field in reversed(model.model_fields.items()):
-            usual = Flag(f"--{name.replace('_', '-')}")
+            usual = Flag(f"--{(field.alias or name).replace('_', '-')}")
             flag = next((each for each in field.metadata if isinstance(each, Flag)), usual)
             if flag.spelling:
                 _option(name, flag.spelling, field)(command)
@@ -55,7 +55,8 @@ def _option(name: str, spelling: str, field: FieldInfo) -> Callable[[Any], Any]:
     if is_list:
         kind, text = _without_none(next(iter(get_args(kind)), str)), f"{text} Repeatable.".strip()
     if not _has_fields(kind):
-        return click.option(spelling, name, multiple=is_list, help=text)
+        choices = f"[{'|'.join(map(str, get_args(kind)))}]" if get_origin(kind) is Literal else None
+        return click.option(spelling, name, multiple=is_list, metavar=choices, help=text)
 
     def parse(_context: click.Context, _option: click.Parameter, typed: Any) -> Any:
         return tuple(structured(each, spelling) for each in typed) if is_list else structured(typed, spelling)

@@ -21,11 +21,14 @@ def group_of(name: str) -> click.Group:
 
 
 def _command(subject: str, word: str, decide: Any) -> click.Command:
+    model = request_model(decide)
+
     @click.command(word, help=getdoc(decide))
-    @options_of(request_model(decide))
+    @options_of(model)
     @writes
     def command(book: Ledger, options: WriteOptions, **given: Any) -> Output:
-        receipt = book.run(subject, word, stated(given), **options)
+        fields = {model.model_fields[name].alias or name: value for name, value in stated(given).items()}
+        receipt = book.run(subject, word, fields, **options)
         return Output(
             receipt, lambda: [receipt_line(receipt, receipt.batch or "".join(receipt.events)).strip()]
         )

@@ -12,6 +12,7 @@ from ledger.errors import LedgerError, Problem, Refused, Unusable, did_you_mean
 from ledger.validation import validate
 from ledger_events.base import AnyEvent, Payload
 from ledger_events.catalog import is_own, subject_named, why_missing
+from ledger_events.codec import stored_data
 from ledger_events.installed import request_model
 from ledger_events.subject import DetailedSubject, loaded
 from ledger_projections.lists import MAX_LISTED_IN_COMMIT, abridged
@@ -30,7 +31,7 @@ class SubjectReceipt(Receipt):
 def usable_subject(name: str) -> DetailedSubject:
     if why := why_missing(name):
         raise Unusable(
-            "subject_missing", Problem(why, "subject", name, "install its package beside git-ledger")
+            "subject_missing", Problem(why, "subject", name, "install a working package beside git-ledger")
         )
     return subject_named(name)
 
@@ -68,11 +69,13 @@ def _decide(tx: Transaction, subject: DetailedSubject, word: str, request: Any) 
             subject, loaded(subject.commands[word])(SubjectState(tx.state, subject), request)
         )
         summaries = [payload.summary() for payload in payloads]
-    except LedgerError:
-        raise
+    except LedgerError as error:
+        if error.problems and all(isinstance(problem, Problem) for problem in error.problems):
+            raise
+        fault = f'raised {error!r}, where it must give a code and a Problem: Refused("taken", Problem("why"))'
+        raise _failed(f"{subject.name} {word} {fault}") from error
     except Exception as error:
-        reason = f"{subject.name} {word} failed with {type(error).__name__}: {error}"
-        raise Unusable("subject_failed", Problem(reason, hint="tell whoever keeps that package")) from error
+        raise _failed(f"{subject.name} {word} failed with {type(error).__name__}: {error}") from error
     if not payloads:
         return Outcome(SubjectReceipt(status="unchanged"))
     if len(payloads) == 1:
@@ -83,11 +86,33 @@ def _decide(tx: Transaction, subject: DetailedSubject, word: str, request: Any) 
     return Outcome(reply, title, abridged(summaries, MAX_LISTED_IN_COMMIT))
 
 
+def _failed(reason: str) -> Unusable:
+    return Unusable("subject_failed", Problem(reason, hint="tell whoever keeps that package"))
+
+
 def _payloads(subject: DetailedSubject, returned: Payload | Iterable[Payload] | None) -> list[Payload]:
-    payloads = [returned] if isinstance(returned, Payload) else list(returned or ())
-    for foreign in (payload for payload in payloads if type(payload) not in subject.payloads):
-        raise TypeError(f"it returned a {type(foreign).__name__}, which is not among the subject's events")
+    if returned is None:
+        raise TypeError("it returned None; to record nothing, return []")
+    payloads = [returned] if isinstance(returned, Payload) else list(returned)
+    for payload in payloads:
+        _check(subject, payload)
     return payloads
+
+
+def _check(subject: DetailedSubject, payload: Payload) -> None:
+    kind = type(payload)
+    if kind not in subject.payloads:
+        raise TypeError(f"it returned a {kind.__name__}, which is not among the subject's events")
+    if not isinstance(payload.summary(), str):
+        raise TypeError(f"{kind.__name__}.summary() must return text")
+    if not isinstance(payload.display_id(), str | None):
+        raise TypeError(f"{kind.__name__}.display_id() must return text or None")
+    if not all(isinstance(each, str) for each in (*payload.refs(), *payload.depends_on())):
+        raise TypeError(f"{kind.__name__}.refs() and depends_on() must return texts")
+    # Validators run again on every reading, so one that converts a value would do so twice.
+    for name, value in kind.model_validate(stored_data(payload)):
+        if value != getattr(payload, name):
+            raise ValueError(f"{kind.__name__}.{name} would read back as another value than was written")
 
 
 def _replay(tx: Transaction, earlier: Earlier) -> SubjectReceipt:

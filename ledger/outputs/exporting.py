@@ -129,6 +129,11 @@ def _as_csv(table: FilledTable) -> bytes:
     return text.getvalue().encode("utf-8-sig")
 
 
+def _sql_value(value: Any) -> Any:
+    """SQLite's integers have 64 bits, and it would round the text of a longer one. It leaves bytes alone."""
+    return b"%d" % value if isinstance(value, int) and not -(2**63) <= value < 2**63 else _flat(value)
+
+
 def _write_database(path: Path, tables: Sequence[FilledTable], outdated: Sequence[str]) -> None:
     """One transaction replaces our tables. Those that a user added to the file stay."""
     path.parent.mkdir(parents=True, exist_ok=True)
@@ -142,7 +147,7 @@ def _write_database(path: Path, tables: Sequence[FilledTable], outdated: Sequenc
                 columns = ", ".join(f'"{name}" {_SQL_TYPES[kind]}' for name, kind in table.columns.items())
                 database.execute(f'CREATE TABLE "{table.name}" ({columns})')
                 insert = f'INSERT INTO "{table.name}" VALUES ({", ".join("?" * len(table.columns))})'
-                database.executemany(insert, (list(map(_flat, row.values())) for row in table.rows))
+                database.executemany(insert, (list(map(_sql_value, row.values())) for row in table.rows))
             database.execute("COMMIT")
     except sqlite3.Error as error:
         raise Unusable("io_error", Problem(str(error), file=str(path))) from None

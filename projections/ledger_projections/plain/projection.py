@@ -85,8 +85,14 @@ class PlainProjection(Projection):
     def status(self, state: State) -> Sequence[str]:
         return [f"{counted(len(ids_of(state, self.subject)), 'event')} of {self.subject.name}"]
 
+    def _named(self, state: State, ref: str) -> list[AnyEvent]:
+        return events_of(state, state.tables[self._table("named")].get(ref) or ())
+
+    def rivals(self, state: State, ref: str) -> Sequence[str]:
+        return [f"{event.id} ({event.data.summary()})" for event in self._named(state, ref)]
+
     def story(self, state: State, ref: str, day_of: DayOf | None) -> Story | None:
-        named = events_of(state, state.tables[self._table("named")].get(ref) or ())
+        named = self._named(state, ref)
         return event_story(named[-1]) if named else None
 
 
