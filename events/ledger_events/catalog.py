@@ -10,6 +10,7 @@ from ledger_events.subjects import BUILT_IN
 
 OWN_NAME_PATTERN = "[a-z][a-z0-9]{0,14}_[a-z0-9]{1,15}"
 """No built-in subject will ever have an underscore, so no release can take a user's name."""
+INSTALL_HINT = "install a working package beside git-ledger"
 SUBJECT_OF_PREFIX = {prefix: name for name, subject in BUILT_IN.items() for prefix in subject.prefixes}
 
 

@@ -168,15 +168,25 @@ def _own_payload(subject: str, event_type: str, version: int, data: dict[str, An
     if reason is None:
         try:
             payload = _payload(event_type, version, deepcopy(data))
-            # The log and the history call these on every event, and may not fail.
-            " ".join([payload.summary(), *payload.refs(), *payload.depends_on()])
-            payload.serial()
+            check_methods(payload)
             return payload
         except NewerEvent:
             reason = f"the installed package does not know version {version} of {event_type}; upgrade it"
         except Exception as error:
             reason = f"the installed package rejects it: {error}"
     return unread_class(event_type, version)(stored=data, reason=reason)
+
+
+def check_methods(payload: Payload) -> None:
+    """The log and the history call these on every event, so a user's may not fail there."""
+    name = type(payload).__name__
+    if not isinstance(payload.summary(), str):
+        raise TypeError(f"{name}.summary() must return text")
+    if not isinstance(payload.display_id(), str | None):
+        raise TypeError(f"{name}.display_id() must return text or None")
+    if not all(isinstance(each, str) for each in (*payload.refs(), *payload.depends_on())):
+        raise TypeError(f"{name}.refs() and depends_on() must return texts")
+    payload.serial()
 
 
 def _refuse_newer(event_type: str, version: int) -> None:

@@ -11,8 +11,8 @@ from ledger.commands.transaction import Outcome, Receipt, Transaction, digest
 from ledger.errors import LedgerError, Problem, Refused, Unusable, did_you_mean
 from ledger.validation import validate
 from ledger_events.base import AnyEvent, Payload
-from ledger_events.catalog import is_own, subject_named, why_missing
-from ledger_events.codec import stored_data
+from ledger_events.catalog import INSTALL_HINT, is_own, subject_named, why_missing
+from ledger_events.codec import check_methods, stored_data
 from ledger_events.installed import request_model
 from ledger_events.subject import DetailedSubject, loaded
 from ledger_projections.lists import MAX_LISTED_IN_COMMIT, abridged
@@ -30,9 +30,7 @@ class SubjectReceipt(Receipt):
 
 def usable_subject(name: str) -> DetailedSubject:
     if why := why_missing(name):
-        raise Unusable(
-            "subject_missing", Problem(why, "subject", name, "install a working package beside git-ledger")
-        )
+        raise Unusable("subject_missing", Problem(why, "subject", name, INSTALL_HINT))
     return subject_named(name)
 
 
@@ -68,7 +66,6 @@ def _decide(tx: Transaction, subject: DetailedSubject, word: str, request: Any) 
         payloads = _payloads(
             subject, loaded(subject.commands[word])(SubjectState(tx.state, subject), request)
         )
-        summaries = [payload.summary() for payload in payloads]
     except LedgerError as error:
         if error.problems and all(isinstance(problem, Problem) for problem in error.problems):
             raise
@@ -83,7 +80,7 @@ def _decide(tx: Transaction, subject: DetailedSubject, word: str, request: Any) 
     batch = tx.new_batch(f"{subject.name} {word}")
     reply = _receipt([tx.record(payload, batch=batch) for payload in payloads], status="recorded")
     title = f"{subject.name} {word}: {counted(len(payloads), 'event')}"
-    return Outcome(reply, title, abridged(summaries, MAX_LISTED_IN_COMMIT))
+    return Outcome(reply, title, abridged([payload.summary() for payload in payloads], MAX_LISTED_IN_COMMIT))
 
 
 def _failed(reason: str) -> Unusable:
@@ -103,12 +100,7 @@ def _check(subject: DetailedSubject, payload: Payload) -> None:
     kind = type(payload)
     if kind not in subject.payloads:
         raise TypeError(f"it returned a {kind.__name__}, which is not among the subject's events")
-    if not isinstance(payload.summary(), str):
-        raise TypeError(f"{kind.__name__}.summary() must return text")
-    if not isinstance(payload.display_id(), str | None):
-        raise TypeError(f"{kind.__name__}.display_id() must return text or None")
-    if not all(isinstance(each, str) for each in (*payload.refs(), *payload.depends_on())):
-        raise TypeError(f"{kind.__name__}.refs() and depends_on() must return texts")
+    check_methods(payload)
     # Validators run again on every reading, so one that converts a value would do so twice.
     for name, value in kind.model_validate(stored_data(payload)):
         if value != getattr(payload, name):

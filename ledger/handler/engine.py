@@ -27,6 +27,7 @@ from ledger.store.finding import relocate
 from ledger.store.place import Place
 from ledger.store.writer import WRITERS_WAIT_SECONDS, Writer, writing
 from ledger_events.base import AnyEvent
+from ledger_events.catalog import INSTALL_HINT
 
 T = TypeVar("T")
 
@@ -145,7 +146,7 @@ class Engine:
                     self._take_on(writer, check)
             self._warn_if_behind()
             for name, why in own_subjects.missing_subjects(place).items():
-                self._warn_once(name, own_subjects.notice(name, why), "install its package beside git-ledger")
+                self._warn_once(name, own_subjects.notice(name, why), INSTALL_HINT)
 
     def _adopt_own_branch(self) -> None:
         """Until this succeeds, reads go by the remote's branch as it was fetched."""

@@ -12,6 +12,8 @@ from tests.subjects.support import Machine, new_ledger
 from tests.support import decision, run
 
 REPORT = "acme_incidents", "report", "--ticket", "INC-1", "--service", "search", "--minutes", "5"
+SECOND = *REPORT[:3], "INC-2", *REPORT[4:]
+SERVICE = "    service: str\n"
 
 
 @pytest.fixture
@@ -57,7 +59,7 @@ def test_an_event_that_the_package_no_longer_reads_is_kept_and_listed(team):
 
 def test_a_failing_view_or_command_harms_nothing_else(team):
     edit(team, "    minutes: Counter[str] = Counter()", "    1 / 0")
-    assert team.json(*REPORT[:3], "INC-2", *REPORT[4:])["status"] == "recorded"
+    assert team.json(*SECOND)["status"] == "recorded"
     assert "This view failed with ZeroDivisionError" in team.view("acme_incidents/downtime.md")
     edit(team, "    return [request]", "    return ['text']")
     tip = team.git("rev-parse", "HEAD")
@@ -67,7 +69,7 @@ def test_a_failing_view_or_command_harms_nothing_else(team):
 
 def test_several_events_are_one_batch_that_a_retry_finds(team):
     edit(team, "return [request]", "return [request, request.model_copy(update={'ticket': 'INC-9'})]")
-    first, again = (team.json(*REPORT[:3], "INC-2", *REPORT[4:], "--key", "k") for _ in "12")
+    first, again = (team.json(*SECOND, "--key", "k") for _ in "12")
     assert (len(first["events"]), again) == (2, {**first, "status": "duplicate"})
     assert "| search | 15 |" in team.view("acme_incidents/downtime.md")
     assert f"git revert --no-edit {first['commit']}" in team.view("undo-recipes.md")
@@ -82,10 +84,6 @@ def test_code_in_the_repository_is_never_a_subject(team, site_packages):
     assert run(sys.executable, "-c", as_library, cwd=team.path).stdout.split() == ["acme_incidents"]
 
 
-SECOND = *REPORT[:3], "INC-2", *REPORT[4:]
-SERVICE = "    service: str\n"
-
-
 def test_a_newcomers_mistake_in_a_command_is_named_and_writes_nothing(team):
     tip = team.git("rev-parse", "HEAD")
     prefixing = '    service: Annotated[str, AfterValidator(lambda name: "the " + name)]\n'
@@ -97,6 +95,7 @@ def test_a_newcomers_mistake_in_a_command_is_named_and_writes_nothing(team):
         ("return [request]", "raise Refused('taken', 'it is there')", "must give a code and a Problem"),
         ("return self.ticket", "return self.tikket", "has no attribute 'tikket'"),
         ("return self.ticket", "return self.minutes", "display_id() must return text"),
+        (SERVICE, SERVICE + "    def serial(self): return self.number\n", "has no attribute 'number'"),
         ('return f"incident', 'print; f"incident', "summary() must return text"),
     ]:
         edit(team, old, new)
