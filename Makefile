@@ -88,11 +88,13 @@ release-test: install
 pythons-test: install
 	PYTHONS='$(PYTHONS)' $(BIN)/pytest -m pythons
 
-# ONLY names some of the measures, as in `make bench ONLY="warm replay"`.
+# ONLY names some of the measures, as in `make bench ONLY="warm replay"`. `million` and `clones` run only
+# when named. PAYLOADS is a JSON Lines file to submit as one commit, and KEPT the folder of the built ledgers.
+KEPT ?= build/bench
 bench: install
 	$(PINNED) $(BIN)/pip install --quiet --editable '.[bench]'
 	$(BIN)/python -m compileall -q ledger events projections hooks
-	$(BIN)/python -m benchmarks $(ONLY)
+	$(BIN)/python -m benchmarks --folder '$(KEPT)' $(if $(PAYLOADS),--payloads '$(PAYLOADS)') $(ONLY)
 
 # SIZE is in percent of the full run.
 SIZE ?= 100

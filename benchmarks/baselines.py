@@ -10,6 +10,7 @@ from eventsourcing.application import Application
 from eventsourcing.domain import Aggregate, event
 
 from benchmarks.ledgers import git
+from benchmarks.results import require
 
 BARE_START = [
     sys.executable,
@@ -20,16 +21,7 @@ BARE_START = [
 
 def durable_git_commit(folder: Path, name: str, content: bytes) -> None:
     (folder / name).write_bytes(content)
-    settings = (
-        "-c",
-        "core.fsync=all",
-        "-c",
-        "gc.auto=0",
-        "-c",
-        "user.name=bench",
-        "-c",
-        "user.email=b@x.invalid",
-    )
+    settings = ("-c", "core.fsync=all", "-c", "gc.auto=0")
     git(folder, *settings, "add", name)
     git(folder, *settings, "commit", "--quiet", "--message", "decide")
 
@@ -61,8 +53,7 @@ class EventSourcing:
         with self._application.recorder.datastore.get_connection(commit=True) as connection:
             cursor = connection.cursor()
             cursor.execute("PRAGMA synchronous")
-            if cursor.fetchone()[0] != 2:
-                raise SystemExit("this SQLite does not default to synchronous=FULL")
+            require(cursor.fetchone()[0] == 2, "this SQLite does not default to synchronous=FULL")
         self._scores = Scores()
         for payload in payloads:
             self._scores.record(payload)

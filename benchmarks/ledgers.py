@@ -1,11 +1,14 @@
 """Generated ledgers with a commit per event."""
 
+import os
 import subprocess
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
+from benchmarks import sports
+from benchmarks.results import require
 from ledger import Ledger
 from ledger.commands.decisions.deciders import as_payload, digest_of
 from ledger.commands.decisions.requests import AppendRequest, CalibrateRequest
@@ -17,19 +20,37 @@ from ledger_events.base import AnyEvent, Event
 from ledger_events.decisions import DecisionCalibrated
 from ledger_events.questions import ForecastMade, QuestionResolved
 
+GIT = ("git", "-c", "user.name=bench", "-c", "user.email=bench@ledger.invalid")
 OPEN = 40
 """How many decisions are left without an outcome, at every size."""
 _A_DAY = 20
-_FIRST_DAY = date(2000, 1, 1)
+FIRST_DAY = date(2000, 1, 1)
 
 
-def git(folder: Path, *arguments: str, stdin: bytes = b"") -> str:
-    done = subprocess.run(["git", *arguments], cwd=folder, input=stdin, stdout=subprocess.PIPE, check=True)
-    return done.stdout.decode()
+class Kind(NamedTuple):
+    """Its `place` is a repository with a work tree, a bare one, or a branch of its own in a project."""
+
+    events: int
+    place: Literal["tree", "bare", "branch"] = "tree"
+    subject: Literal["decisions", "questions", "games"] = "decisions"
+
+    @property
+    def name(self) -> str:
+        return f"{self.events}-{self.subject}-{self.place}"
+
+    @property
+    def label(self) -> str:
+        return f"{self.events:,}, bare" if self.place == "bare" else f"{self.events:,}"
+
+
+def git(folder: Path, *arguments: str) -> str:
+    done = subprocess.run([*GIT, *arguments], cwd=folder, capture_output=True, text=True, check=False)
+    require(done.returncode == 0, f"git {' '.join(arguments)} failed: {done.stderr[-1500:]}")
+    return done.stdout
 
 
 def decision(number: int) -> dict[str, Any]:
-    day = _FIRST_DAY + timedelta(days=number // _A_DAY)
+    day = FIRST_DAY + timedelta(days=number // _A_DAY)
     return {
         "timestamp_iso8601": f"{day}T08:00:00Z",
         "decision_type": "lineup",
@@ -45,7 +66,7 @@ def decision(number: int) -> dict[str, Any]:
 
 
 def decision_id(number: int) -> str:
-    return f"{_FIRST_DAY + timedelta(days=number // _A_DAY)}-lineup-{number % _A_DAY + 1:02}"
+    return f"{FIRST_DAY + timedelta(days=number // _A_DAY)}-lineup-{number % _A_DAY + 1:02}"
 
 
 def calibration(number: int) -> dict[str, Any]:
@@ -100,7 +121,11 @@ def _forecasts(count: int) -> Iterator[AnyEvent]:
         yield Event(f"{number + 1:08}-{random_token(8)}", when, f"agent-{turn}", data)
 
 
-_HISTORIES = {"decisions": _events, "questions": _forecasts}
+_HISTORIES: dict[str, Callable[[int], Iterator[AnyEvent]]] = {
+    "decisions": _events,
+    "questions": _forecasts,
+    "games": sports.OFFICE.typed,
+}
 
 
 def empty(path: Path, *, bare: bool) -> Ledger:
@@ -109,30 +134,44 @@ def empty(path: Path, *, bare: bool) -> Ledger:
     return Ledger.init(path, preset="open", bare=bare, hooks=False)
 
 
-def commit_each(path: Path, events: Iterable[AnyEvent], *, bare: bool) -> None:
-    """A new ledger, built by `git fast-import`, which is quicker than durable writes, and packed by gc."""
-    empty(path, bare=bare).close()
-    stream = [b"reset refs/heads/main\nfrom refs/heads/main^0\n"]
-    for event in events:
-        trailers = [(messages.TYPE, event.type), *messages.about([event])]
-        message, content = messages.compose(event.data.summary(), (), trailers).encode(), codec.encode(event)
-        who = f"{event.actor} <{event.actor}@ledger.invalid> {int(event.recorded_at.timestamp())} +0000"
-        stream.append(
-            b"commit refs/heads/main\ncommitter %s\ndata %d\n%s\nM 100644 inline events/%s\ndata %d\n%s\n"
-            % (who.encode(), len(message), message, codec.path_of(event).encode(), len(content), content)
-        )
-    git(path, "fast-import", "--quiet", stdin=b"".join(stream))
-    git(path, "gc", "--quiet")
-    if not bare:
+def commit_each(path: Path, branch: str, events: Iterable[AnyEvent]) -> None:
+    """By `git fast-import`, which is quicker than durable writes."""
+    ref = f"refs/heads/{branch}".encode()
+    # With --done, a stream that breaks off is an error and not a shorter ledger.
+    command = [*GIT, "fast-import", "--quiet", "--done"]
+    # Or glibc returns zlib's buffers to the system after each object, which takes most of the time.
+    env = os.environ | {"MALLOC_TRIM_THRESHOLD_": "100000000"}
+    with subprocess.Popen(command, cwd=path, env=env, stdin=subprocess.PIPE) as run:
+        assert run.stdin
+        run.stdin.write(b"reset %s\nfrom %s^0\n" % (ref, ref))
+        run.stdin.writelines(b"commit %s\n%s" % (ref, _commit_of(event)) for event in events)
+        run.stdin.write(b"done\n")
+    require(run.returncode == 0, "git fast-import failed")
+
+
+def _commit_of(event: AnyEvent) -> bytes:
+    trailers = [(messages.TYPE, event.type), *messages.about([event])]
+    message, content = messages.compose(event.data.summary(), (), trailers).encode(), codec.encode(event)
+    who = f"{event.actor} <{event.actor}@ledger.invalid> {int(event.recorded_at.timestamp())} +0000"
+    commit = b"committer %s\ndata %d\n%s\n" % (who.encode(), len(message), message)
+    file = b"M 100644 inline events/%s\n" % codec.path_of(event).encode()
+    return commit + file + b"data %d\n%s\n" % (len(content), content)
+
+
+def build(path: Path, kind: Kind) -> None:
+    """A packed ledger, with no hooks and nothing folded."""
+    branch = "ledger" if kind.place == "branch" else "main"
+    if kind.place == "branch":
+        new_repository(path, bare=False)
+        git(path, "commit", "--quiet", "--allow-empty", "--message", "Start the project")
+        Ledger.init(path, preset="open", branch=branch, hooks=False).close()
+    else:
+        empty(path, bare=kind.place == "bare").close()
+    commit_each(path, branch, _HISTORIES[kind.subject](kind.events))
+    # The import has made the deltas already, and has left nothing to prune.
+    git(path, "-c", "pack.window=0", "gc", "--quiet", "--no-prune")
+    if kind.place == "tree":
         git(path, "reset", "--quiet", "--hard")
-
-
-def imported(path: Path, events: int, *, bare: bool, subject: str) -> Path:
-    commit_each(path, _HISTORIES[subject](events), bare=bare)
-    with Ledger.open(path) as book:
-        book.hooks.install()
-        book.submit(decision(10**6))
-    return path
 
 
 def written(path: Path, events: int) -> Path:
