@@ -66,6 +66,12 @@ def subjects_of(event_types: Iterable[str]) -> list[DetailedSubject]:
     return [*built_in, *map(subject_named, own_names(types))]
 
 
+def reads_any(subject: DetailedSubject, event_types: Iterable[str]) -> bool:
+    """Whether events of these types can change what the subject shows."""
+    names = {name for event_type in event_types for name in (event_type, subject_of(event_type))}
+    return not names.isdisjoint((subject.name, *subject.also_reads))
+
+
 def built_in_and(own: Iterable[str]) -> list[DetailedSubject]:
     return [*BUILT_IN.values(), *map(subject_named, dict.fromkeys(own))]
 

@@ -68,6 +68,10 @@ def id_in(path: str) -> str:
     return path[9:26]
 
 
+def type_in(path: str) -> str:
+    return path[27:].removesuffix(".json")
+
+
 def utc_text(moment: datetime) -> str:
     """A moment as the ledger spells it: `2026-05-04T08:10:00Z`."""
     return moment.astimezone(UTC).isoformat().replace("+00:00", "Z")

@@ -10,10 +10,11 @@ from ledger.cache.snapshot import Snapshot
 from ledger.operations import logs, showing
 from ledger.operations.logs import FeedEntry, Log, LogFilters
 from ledger.store import events
+from ledger_events import codec
 from ledger_projections import differences
 from ledger_projections.projection import Change
 from ledger_projections.recipes import INCOMPLETE
-from ledger_projections.state import State
+from ledger_projections.revision import revised
 from ledger_projections.stories import Shown
 
 POLL_SECONDS = 0.1
@@ -91,8 +92,9 @@ class Audit(Namespace):
         later = None if after is None else self._engine.resolve(after, "after")
 
         def compare(new: Snapshot) -> Diff:
-            files = events.changed(new.place, earlier, new.commit).values()
-            changes = differences.changes(Snapshot(new.place, earlier).state, new.state) if files else []
+            changed = events.changed(new.place, earlier, new.commit)
+            files, types = changed.values(), {*map(codec.type_in, changed)}
+            changes = differences.changes(new.state_at(earlier), new.state, types) if files else []
             added, removed = sum(not was for was, _ in files), sum(not now for _, now in files)
             return Diff(earlier, new.commit, added, removed, changes)
 
@@ -103,11 +105,12 @@ class Audit(Namespace):
 
         def compare(snapshot: Snapshot) -> Diff:
             state = snapshot.state
-            written = set(snapshot.history.written_on(showing.branch_meant(snapshot, branch)))
-            added = sum(state.event(event_id) is not None for event_id in written)
-            without = (event for event in state.all_events() if event.id not in written) if added else ()
-            changes = differences.changes(State.of(without), state) if added else []
-            return Diff(snapshot.commit, snapshot.commit, added, 0, changes)
+            written = snapshot.history.written_on(showing.branch_meant(snapshot, branch))
+            added = [event for event in map(state.event, written) if event]
+            changes = (
+                differences.changes(revised(state, added), state, {e.type for e in added}) if added else []
+            )
+            return Diff(snapshot.commit, snapshot.commit, len(added), 0, changes)
 
         return self._engine.read(compare, at)
 

@@ -26,6 +26,7 @@ _SELECT = """
 SELECT key, coalesce(value, (SELECT value FROM long_values WHERE place = rows.place AND key = rows.key))
 FROM rows WHERE place = ? AND """
 _OPENING_WAIT_SECONDS = 2
+_FIRST_PAGE_ROWS, _MAX_PAGE_ROWS = 21, 5000
 _PART_SIZE = 2**24
 _STAMP, _TYPES = "stamp", "types"
 _Row = tuple[int, str, bytes | None]
@@ -55,7 +56,7 @@ class Part:
     def __init__(self, connection: sqlite3.Connection, number: int) -> None:
         self._connection = connection
         self._first_place = number * _PART_SIZE
-        self._read_only = False
+        self._read_only = self._replacing = False
 
     def _place(self, table: str) -> int:
         # A number in place of the table's name makes the file a third smaller.
@@ -74,8 +75,19 @@ class Part:
         rows = self._select("key = ?", self._place(table), key)
         return rows[0][1] if rows else None
 
-    def between(self, table: str, start: str, stop: str) -> list[tuple[str, Any]]:
-        return self._select("key >= ? AND key < ?", self._place(table), start, stop)
+    def between(
+        self, table: str, start: str, stop: str, backwards: bool = False
+    ) -> Iterator[tuple[str, Any]]:
+        """Read in growing pages, since a caller may want only the first few rows."""
+        condition = f"key >= ? AND key < ? ORDER BY key {'DESC' if backwards else 'ASC'} LIMIT ?"
+        size = _FIRST_PAGE_ROWS
+        while True:
+            page = self._select(condition, self._place(table), start, stop, size)
+            yield from page
+            if len(page) < size:
+                return
+            start, stop = (start, page[-1][0]) if backwards else (f"{page[-1][0]}\0", stop)
+            size = min(8 * size, _MAX_PAGE_ROWS)
 
     def stamp(self) -> Any:
         """What the saved rows were folded from, if this very code folded them."""
@@ -86,24 +98,29 @@ class Part:
                 return stamp
         return None
 
-    def save(self, tables: Tables, stamp: Any, *, replacing: bool = False) -> None:
-        """Keep the changes, unless another process is writing or the disk is full."""
+    def start_again(self) -> None:
+        """The next save replaces every row."""
+        self._replacing = True
+
+    def save(self, tables: Tables, stamp: Any) -> None:
+        """Keep the changes, unless another process is writing. An unfinished fold has None for its stamp."""
         if self._read_only:
             return
         tables[_STAMP][""] = [code_version(name for name, _ in tables[_TYPES].items()), stamp]
         try:
-            self._store(tables, replacing)
+            self._store(tables)
         except sqlite3.DatabaseError as error:
             if error.sqlite_errorcode & 0xFF not in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_READONLY):
                 raise CacheDamaged from error
             # The rows on disk are now behind these tables, so nothing later may be laid over them.
             self._read_only = True
         else:
+            self._replacing = False
             tables.rest_on(self)
 
-    def _store(self, tables: Tables, replacing: bool) -> None:
+    def _store(self, tables: Tables) -> None:
         execute, execute_many = self._connection.execute, self._connection.executemany
-        if replacing:
+        if self._replacing:
             span = self._first_place, self._first_place + _PART_SIZE - 1
             execute("DELETE FROM rows WHERE place BETWEEN ? AND ?", span)
             execute("DELETE FROM long_values WHERE place BETWEEN ? AND ?", span)

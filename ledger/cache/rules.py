@@ -27,7 +27,8 @@ def load_rules(place: Place, commit: str, saved: Part | None) -> Rules:
     tables["rules"][""] = raw = read_document(Source(RULES_FILE, content))
     rules = validate(Rules, raw, file=RULES_FILE)
     if saved:
-        saved.save(tables, stamp, replacing=True)
+        saved.start_again()
+        saved.save(tables, stamp)
     return rules
 
 

@@ -16,7 +16,7 @@ from ledger_projections.lookup import Meaning
 from ledger_projections.markdown import counted
 from ledger_projections.projection import Change
 from ledger_projections.recipes import INCOMPLETE
-from ledger_projections.state import State
+from ledger_projections.revision import revised
 
 
 class _Why(Model):
@@ -67,14 +67,13 @@ def undo(tx: Transaction, targets: Mapping[str, str | None], reason: str | None)
     tx.reason = reason
     tx.removed += [going[event_id] for event_id in sorted(going)]
     tx.restored += [returning[event_id] for event_id in sorted(returning)]
-    staying = [event for event in tx.state.all_events() if event.id not in going]
-    after = State.of(sorted([*staying, *tx.restored], key=lambda event: event.id))
+    after = revised(tx.state, tx.removed, tx.restored)
     receipt = UndoReceipt(
         status="undone" if going else "restored",
         removed=[*map(EventLine.of, tx.removed)],
         restored=[*map(EventLine.of, tx.restored)],
-        dependents=[EventLine.of(e) for e in staying if not going.keys().isdisjoint(e.data.depends_on())],
-        changes=differences.changes(tx.state, after),
+        dependents=[EventLine.of(event) for event in tx.state.resting_on(going) if event.id not in going],
+        changes=differences.changes(tx.state, after, {event.type for event in (*tx.removed, *tx.restored)}),
     )
     return Outcome(receipt, _subject(tx), [f"Reason: {reason}", "", *_listed(receipt)])
 
@@ -96,14 +95,14 @@ def _effect(tx: Transaction, name: str, meaning: Meaning) -> tuple[Sequence[AnyE
 
 def _effect_of_commit(tx: Transaction, name: str, commit: str) -> tuple[list[AnyEvent], list[AnyEvent]]:
     history = tx.history
-    step = next((step for step in history.steps() if step.commit == commit), None)
-    if step is None:
+    if (number := history.number_of(commit)) is None:
         reason = "this commit added and removed no events on the ledger's branch"
         hint = "for a merge, name the commits or batches that it brought; `ledger log` lists them"
         raise Refused("not_found", Problem(reason, "target", name, hint))
     if commit in history.cut_off:
         reason = "the history before this commit is missing, so it only seems to add every event"
         raise Refused("history_missing", Problem(reason, "target", name, INCOMPLETE))
+    step = history.step(number)
     return [*map(history.event, step.added)], [*map(history.event, step.removed)]
 
 

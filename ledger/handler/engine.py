@@ -253,7 +253,7 @@ class Engine:
             self.after_commit(self, commit, added)
 
     def refresh_after(self, commit: str, before: Snapshot, appended: Sequence[AnyEvent]) -> None:
-        """A commit that only appends events extends the cache and the views. Any other reads them anew."""
+        """A commit that only appends events needs no second look at git."""
         if appended and self.place.tip() == commit:
             try:
                 before.advance(commit, appended)

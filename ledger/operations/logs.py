@@ -86,21 +86,27 @@ class Selection:
 
     def passes(self, entry: LogEntry) -> bool:
         about = (entry.event_id, entry.batch, entry.commit, *entry.refs)
+        day = entry.time.astimezone(UTC).date()
         return (
-            self._by_and_on(entry.actor, entry.time.astimezone(UTC).date())
-            and (not self.types or entry.type in self.types)
+            self._wants(entry.type, entry.actor, day, day)
             and (not self.branches or (entry.code and entry.code.branch) in self.branches)
             and (not self.filters["undone"] or (entry.action == "recorded" and not entry.stands))
             and all(any(name.id in about for name in names) for names in (self.batches, self.ids) if names)
         )
 
-    def _by_and_on(self, actor: str, day: date) -> bool:
-        is_in_range = (self.filters["since"] or day) <= day <= (self.filters["until"] or day)
-        return is_in_range and (not self.actors or actor in self.actors)
+    def _wants(self, event_type: str, actor: str, first: date, last: date) -> bool:
+        return (
+            (self.filters["since"] or last) <= last
+            and first <= (self.filters["until"] or first)
+            and (not self.actors or actor in self.actors)
+            and (not self.types or event_type in self.types)
+        )
 
     def candidates(self, timeline: Timeline, from_step: int | None) -> Iterable[Move]:
         """Newest first, and as few as an index allows, since `passes` has to read each event."""
         history = timeline.history
+        is_narrowed = self.types or self.actors or self.filters["since"] or self.filters["until"]
+        wanted = self._wants if is_narrowed else None
         moves: Iterable[Move]
         if names := self.ids or self.batches:
             moves = sorted({move for name in names for move in _moves_about(timeline, name)}, reverse=True)
@@ -111,14 +117,8 @@ class Selection:
         elif self.filters["undone"]:
             moves = reversed(timeline.moves_of(timeline.ever_undone()))
         else:
-            moves = timeline.newest_first(from_step)
-        if not (self.types or self.actors or self.filters["since"] or self.filters["until"]):
-            return moves
-        recordings = (each for kind in self.types or history.types() for each in timeline.recordings(kind))
-        likely = {event_id for event_id, actor, day in recordings if self._by_and_on(actor, day)}
-        # An undo has an actor and a day of its own.
-        likely.update(timeline.ever_undone())
-        return (move for move in moves if move.event_id in likely)
+            moves = timeline.newest_first(from_step, wanted)
+        return timeline.may_pass(moves, wanted) if wanted else moves
 
 
 def _moves_about(timeline: Timeline, name: Meaning) -> list[Move]:

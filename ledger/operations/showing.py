@@ -73,4 +73,4 @@ def show(snapshot: Snapshot, name: str) -> Shown:
         > 1
     ):
         raise naming.ambiguous(name, rivals, "id")
-    return stories.of_ref(timeline, ref, lambda commit: Snapshot(snapshot.place, commit).state)
+    return stories.of_ref(timeline, ref, snapshot.state_at)

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Iterable, Mapping
+from functools import cache, partial
 from pathlib import PurePosixPath
 from shlex import quote
 from typing import Any
@@ -16,8 +17,10 @@ from ledger.store.place import Place
 from ledger_events.base import AnyEvent
 from ledger_events.catalog import own_names
 from ledger_projections import views
+from ledger_projections.projection import Patch
 
 _RECORD = "ledger-views"
+_SETTING = ("code", "cut_off", "prefixes", "own_branch", "folder", "left_alone")
 
 
 def trackers(place: Place, notify: Callable[[str], None]) -> list["Tracker"]:
@@ -91,14 +94,12 @@ class Tracker:
         basis["left_alone"] = sorted(committed)
         if from_nothing or basis["left_alone"] != self._manifest.basis.get("left_alone"):
             self.warn_of_blocked_views(snapshot)
-        added = None if from_nothing else self._added_since(snapshot, basis)
-        if added is None or not all(map(self._files.is_untouched, self._manifest.files)):
+        changes = None if from_nothing else self._changes(snapshot, basis)
+        if changes is None or not all(
+            self._files.change(n, changes[n]) for n in changes if n not in committed
+        ):
             self._ignore_views(snapshot)
             self._files.replace_all(snapshot.views(), committed)
-        else:
-            for name, change in views.revise(snapshot.state, snapshot.history, added).items():
-                if name not in committed:
-                    self._files.change(name, change)
         self._manifest.commit, self._manifest.basis = snapshot.commit, basis
         self._files.save()
 
@@ -106,7 +107,8 @@ class Tracker:
         history = snapshot.history
         return {
             "code": code_version(history.types()),
-            "complete": history.complete,
+            "cut_off": list(history.cut_off),
+            "prefixes": list(self._place.prefixes),
             "own_branch": history.own_branch,
             "folder": self._place.work_prefix,
             "steps": history.length,
@@ -115,13 +117,24 @@ class Tracker:
             "standing": sum(snapshot.state.counts().values()),
         }
 
+    def _changes(self, snapshot: Snapshot, now: Mapping[str, Any]) -> Mapping[str, str | Patch | None] | None:
+        """What to change in the views as they were written. None if they must all be rendered."""
+        manifest, state, history = self._manifest, snapshot.state, snapshot.history
+        if any(manifest.basis.get(name) != now[name] for name in _SETTING):
+            return None
+        if not all(map(self._files.is_untouched, manifest.files)):
+            return None
+        if (added := self._added_since(snapshot, now)) is not None:
+            return views.revise(state, history, added)
+        if (moved := snapshot.moved_since(manifest.commit)) is None:
+            return None
+        self._ignore_views(snapshot)
+        earlier = cache(partial(snapshot.nearby_state, manifest.commit))
+        return views.amend(earlier, state, history, moved, list(manifest.files))
+
     def _added_since(self, snapshot: Snapshot, now: Mapping[str, Any]) -> list[AnyEvent] | None:
         """The events since the views were written, if they are the only change and all sort last."""
         then, history = self._manifest.basis, snapshot.history
-        if any(
-            then.get(name) != now[name] for name in ("code", "complete", "own_branch", "folder", "left_alone")
-        ):
-            return None
         if then["steps"] > history.length or (
             then["steps"] and history.commit_of(then["steps"]) != then["last_step"]
         ):

@@ -13,6 +13,20 @@ from ledger_projections.projection import Patch
 SET_ASIDE = "set-aside"
 
 
+def _patched(content: bytes, patch: Patch) -> bytes | None:
+    spans = []
+    for old, new in ((old.encode(), new.encode()) for old, new in patch.replace):
+        start = content.find(old)
+        if start < 0 or content.find(old, start + 1) >= 0:
+            return None
+        spans.append((start, start + len(old), new))
+    pieces, done = [], 0
+    for start, end, new in sorted(spans):
+        pieces += [content[done:start], new]
+        done = end
+    return b"".join([*pieces, content[done:], patch.append.encode()])
+
+
 class ViewFolder:
     """`record` is the file, outside the folder, that holds the manifest of what was written."""
 
@@ -36,24 +50,30 @@ class ViewFolder:
     def replace_all(self, rendered: Mapping[str, str], left_alone: Collection[str] = ()) -> None:
         for name in sorted({*self.manifest.files.keys() - rendered.keys(), *left_alone}):
             if name not in left_alone:
-                self._set_aside_if_edited(name, b"")
-                (self.folder / name).unlink(missing_ok=True)
-                with suppress(OSError):
-                    (self.folder / name).parent.rmdir()
+                self._remove(name)
             self.manifest.files.pop(name, None)
         for name, text in rendered.items():
             if name not in left_alone:
                 self._write(name, text.encode())
 
-    def change(self, name: str, change: str | Patch) -> None:
+    def _remove(self, name: str) -> None:
+        self._set_aside_if_edited(name, b"")
+        (self.folder / name).unlink(missing_ok=True)
+        with suppress(OSError):
+            (self.folder / name).parent.rmdir()
+        self.manifest.files.pop(name, None)
+
+    def change(self, name: str, change: str | Patch | None) -> bool:
+        """None removes the view. False, with nothing changed, if it is not clear where a patch belongs."""
         file = self.folder / name
-        if isinstance(change, str):
+        if change is None:
+            self._remove(name)
+        elif isinstance(change, str):
             self._write(name, change.encode())
         elif change.replace:
-            content = file.read_bytes()
-            for old, new in change.replace:
-                content = content.replace(old.encode(), new.encode(), 1)
-            self._write(name, content + change.append.encode())
+            if (content := _patched(file.read_bytes(), change)) is None:
+                return False
+            self._write(name, content)
         elif change.append:
             size, checksum = self.manifest.size(name), self.manifest.checksum(name)
             added = change.append.encode()
@@ -61,6 +81,7 @@ class ViewFolder:
             with open(file, "ab") as stream:
                 stream.write(added)
             self.manifest.note(name, file, size + len(added), zlib.crc32(added, checksum))
+        return True
 
     def _write(self, name: str, content: bytes) -> None:
         file, checksum = self.folder / name, zlib.crc32(content)

@@ -3,12 +3,13 @@
 Whether an event stands is the state's to say, since that depends on the tree alone.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from typing import NamedTuple, Protocol, TypeVar, cast
 
 from ledger_events.base import AnyEvent, Event, Payload
+from ledger_projections import digests
 from ledger_projections.tables import Tables
 
 PayloadT = TypeVar("PayloadT", bound=Payload)
@@ -106,27 +107,54 @@ class History:
         number = self.length + 1
         tables["totals"]["steps"] = number
         tables["commits"][f"{number:08}"] = commit
+        tables["step_of"][commit] = number
         copied = []
         if removed or any(event.id in self for event in added[:1]):
             for key, _, request in (each.partition(" ") for each in self._archive.undo_keys(commit)):
                 tables["keys"].append(key, [request, commit])
         for event in added:
-            if (moves := tables["moves"].get(event.id)) is None:
-                self._remember(event)
-            elif not any(self.is_ancestor(self.commit_of(step), commit) for step in moves if step < 0):
+            moves = tables["moves"].get(event.id)
+            if not moves:
+                day = event.recorded_at.astimezone(UTC).toordinal()
+                digests.note_recording(tables, number, event.type, event.actor, day)
+                if moves is None:
+                    self._remember(event, day)
+            elif any(self.is_ancestor(self.commit_of(step), commit) for step in moves if step < 0):
+                digests.note_undo(tables, number)
+            else:
                 copied.append(event.id)
                 continue
-            tables["moves"].append(event.id, number)
+            tables["moves"][event.id] = [*(moves or ()), number]
         tables["steps"][f"{number:08}"] = [[event.id for event in added], list(removed), copied]
         for event_id in removed:
-            if event_id in tables["moves"]:
+            if event_id in self:
                 tables["moves"].append(event_id, -number)
+                tables["undone"][event_id] = 1
+                digests.note_undo(tables, number)
 
-    def _remember(self, event: AnyEvent) -> None:
+    def take_back(self, commits: Collection[str]) -> None:
+        """Forget these commits, which are the latest. The events that they brought must be added again."""
+        tables = self.tables
+        while (number := self.length) and (step := self.step(number)).commit in commits:
+            for event_id in {*step.added, *step.removed}:
+                moves = tables["moves"][event_id] = [
+                    move for move in tables["moves"].get(event_id) if abs(move) != number
+                ]
+                if len(moves) < 2:
+                    tables["undone"].discard(event_id)
+            for key, _, _ in (each.partition(" ") for each in self._archive.undo_keys(step.commit)):
+                uses = [use for use in tables["keys"].get(key) or () if use[1] != step.commit]
+                tables["keys"][key] = uses or None
+            tables["step_of"].discard(step.commit)
+            for table in ("steps", "commits"):
+                tables[table].discard(f"{number:08}")
+            tables["totals"]["steps"] = number - 1
+
+    def _remember(self, event: AnyEvent, day: int) -> None:
         tables = self.tables
         tables["types"][event.type] = 1
         # The log filters by day and actor without reading each event.
-        tables[event.type][event.id] = [event.recorded_at.astimezone(UTC).toordinal(), event.actor]
+        tables[event.type][event.id] = [day, event.actor]
         if event.batch:
             tables["totals"]["batches"] = self.batch_count + (event.batch not in tables["batches"])
             tables["batches"].append(event.batch, event.id)
@@ -149,6 +177,10 @@ class History:
     def step(self, number: int) -> Step:
         """The commit that was the `number`th to change events, counted from 1."""
         return Step(self.commit_of(number), *self.tables["steps"].get(f"{number:08}"))
+
+    def number_of(self, commit_id: str) -> int | None:
+        """Among the commits that changed events, if it is one."""
+        return cast(int | None, self.tables["step_of"].get(commit_id))
 
     def steps(self) -> list[Step]:
         """Every commit that changed events, oldest first."""
@@ -188,7 +220,7 @@ class History:
         return self._archive.descendants(commit_id)
 
     def __contains__(self, event_id: str) -> bool:
-        return event_id in self.tables["moves"]
+        return bool(self.tables["moves"].get(event_id))
 
     def moves(self, event_id: str) -> list[tuple[str, bool]]:
         """Each commit that added (true) or removed (false) the event, oldest first."""

@@ -20,7 +20,7 @@ DayOf = Callable[[str], date | None]
 
 @dataclass(frozen=True)
 class Patch:
-    """A small change to a long view. Each old text of `replace` occurs in it exactly once."""
+    """A small change to a long view. Unless each old text of `replace` occurs once, the view is rendered."""
 
     append: str = ""
     replace: Sequence[tuple[str, str]] = ()
@@ -68,7 +68,10 @@ class Projection:
         self.subject = subject
 
     def fold(self, state: State, event: AnyEvent) -> None:
-        """Keep `state.tables` up to date. Only needed where reading every event would be too slow."""
+        """Keep `state.tables` up to date. Only needed where reading every event would be too slow.
+
+        An undo folds again the events that share a row's key with its own, so keep totals with `Table.add`.
+        """
 
     def render(self, view: str, state: State) -> str:
         text: str = loaded(self.subject.views[view])(state)
@@ -76,6 +79,10 @@ class Projection:
 
     def revise(self, state: State, added: Sequence[AnyEvent]) -> Mapping[str, str | Patch] | None:
         """Only what these newest events change in the views, or None to render them all again."""
+        return None
+
+    def amend(self, before: State, after: State) -> Mapping[str, str | Patch] | None:
+        """As `revise`, after an undo or a merge. The subject has standing events in both states."""
         return None
 
     def irregularities(self, state: State) -> Sequence[Irregularity]:

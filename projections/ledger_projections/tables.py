@@ -4,27 +4,58 @@ A table lays its changes over rows that were saved earlier. Folding from nothing
 cached fold are therefore the same code.
 """
 
-from collections.abc import Iterable
+from bisect import bisect_left, insort
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from heapq import merge
+from itertools import islice, repeat
+from operator import itemgetter
 from typing import Any, Protocol
 
-_AFTER_EVERY_KEY = "\U0010ffff"
+AFTER_EVERY_KEY = "\U0010ffff"
+Row = tuple[str, Any]
+Amounts = int | Mapping[str, Sequence[float]]
+"""A count, or lists that each start with one. They must add up exactly in any order, as halves do."""
 
 
 class SavedRows(Protocol):
     def get(self, table: str, key: str) -> Any: ...
 
-    def between(self, table: str, start: str, stop: str) -> Iterable[tuple[str, Any]]: ...
+    def between(self, table: str, start: str, stop: str, backwards: bool = False) -> Iterable[Row]: ...
+
+
+@dataclass
+class Watch:
+    """While `keys` is a set, it gathers the keys that are read or set, and `scanned` the tables listed."""
+
+    keys: set[str] | None = None
+    scanned: set[str] = field(default_factory=set)
+
+
+def plus(total: Any, amounts: Amounts, times: int = 1) -> Any:
+    """A new sum. Whatever has a count of 0 is left out."""
+    if isinstance(amounts, int):
+        return (total or 0) + times * amounts or None
+    parts = dict(total or ())
+    for part, numbers in amounts.items():
+        summed = [a + times * b for a, b in zip(parts.pop(part, None) or repeat(0), numbers, strict=False)]
+        if summed[0]:
+            parts[part] = summed
+    return parts or None
 
 
 class Table:
     """None is never a value: it means that the row is absent. Set a row again after changing it."""
 
-    def __init__(self, name: str, saved: SavedRows | None) -> None:
-        self._name = name
-        self._saved = saved
+    def __init__(self, name: str, saved: SavedRows | None, watch: Watch) -> None:
+        self._name, self._saved, self._watch = name, saved, watch
         self.changes: dict[str, Any] = {}
+        self.is_of_sums = False
+        self._sorted_changes: list[str] | None = None
 
     def get(self, key: str) -> Any:
+        if self._watch.keys is not None:
+            self._watch.keys.add(key)
         if self._saved is None or key in self.changes:
             return self.changes.get(key)
         return self._saved.get(self._name, key)
@@ -33,28 +64,69 @@ class Table:
         return self.get(key) is not None
 
     def __setitem__(self, key: str, value: Any) -> None:
+        if self._watch.keys is not None:
+            self._watch.keys.add(key)
+        if self._sorted_changes is not None and key not in self.changes:
+            insort(self._sorted_changes, key)
         self.changes[key] = value
 
     def discard(self, key: str) -> None:
-        if self._saved is None:
-            self.changes.pop(key, None)
-        else:
-            self.changes[key] = None
+        self[key] = None
+        if self._saved is None and self._sorted_changes is None:
+            del self.changes[key]
 
     def append(self, key: str, value: Any) -> None:
         """Add to a row that is a list."""
         row = self.get(key) or []
         row.append(value)
-        self.changes[key] = row
+        self[key] = row
 
-    def items(self, start: str = "", stop: str = _AFTER_EVERY_KEY) -> list[tuple[str, Any]]:
-        """The rows from `start` up to but not including `stop`, in order of key."""
-        rows = dict(self._saved.between(self._name, start, stop)) if self._saved else {}
-        rows.update((key, value) for key, value in self.changes.items() if start <= key < stop)
-        return [(key, rows[key]) for key in sorted(rows) if rows[key] is not None]
+    def add(self, key: str, amounts: Amounts = 1, times: int = 1) -> None:
+        """Add to a row that is a sum. No fold may read a sum, so sharing one ties no events together."""
+        watched, self._watch.keys = self._watch.keys, None
+        self[key], self.is_of_sums = plus(self.get(key), amounts, times), True
+        self._watch.keys = watched
 
-    def starting_with(self, prefix: str) -> list[tuple[str, Any]]:
-        return self.items(prefix, prefix + _AFTER_EVERY_KEY)
+    def each(self, start: str = "", stop: str = AFTER_EVERY_KEY, *, backwards: bool = False) -> Iterator[Row]:
+        """The rows from `start` up to but not including `stop`, in order of key, read as they are taken."""
+        if self._watch.keys is not None:
+            self._watch.scanned.add(self._name)
+        saved = self._saved.between(self._name, start, stop, backwards) if self._saved else ()
+        if not self.changes:
+            return iter(saved)
+        if self._sorted_changes is None:
+            self._sorted_changes = sorted(self.changes)
+        keys, changes = self._sorted_changes, self.changes
+        changed = keys[bisect_left(keys, start) : bisect_left(keys, stop)][:: -1 if backwards else 1]
+        own = ((key, changes[key]) for key in changed if changes[key] is not None)
+        if not self._saved:
+            return own
+        kept = (row for row in saved if row[0] not in changes)
+        return merge(own, kept, key=itemgetter(0), reverse=backwards)
+
+    def items(self, start: str = "", stop: str = AFTER_EVERY_KEY) -> list[Row]:
+        return list(self.each(start, stop))
+
+    def starting_with(self, prefix: str) -> list[Row]:
+        return self.items(prefix, prefix + AFTER_EVERY_KEY)
+
+    def first(self, prefix: str) -> Row | None:
+        return next(self.each(prefix, prefix + AFTER_EVERY_KEY), None)
+
+    def last(self, prefix: str, count: int) -> list[Row]:
+        """Up to this many of the rows whose keys start so, the last first."""
+        return list(islice(self.each(prefix, prefix + AFTER_EVERY_KEY, backwards=True), count))
+
+    def after(self, key: str) -> Iterator[str]:
+        """The keys that sort after this one."""
+        return (later for later, _ in self.each(key) if later != key)
+
+    def differences(self, other: "Table") -> set[str]:
+        """The keys whose rows differ. Over the same saved rows, that costs only what has changed."""
+        if self._saved is other._saved:
+            return {key for key in {*self.changes, *other.changes} if self.get(key) != other.get(key)}
+        ours, theirs = dict(self.each()), dict(other.each())
+        return {key for key in {*ours, *theirs} if ours.get(key) != theirs.get(key)}
 
 
 class Tables(dict[str, Table]):
@@ -62,12 +134,24 @@ class Tables(dict[str, Table]):
 
     def __init__(self, saved: SavedRows | None = None) -> None:
         self._saved = saved
+        self.watch = Watch()
 
     def rest_on(self, saved: SavedRows) -> None:
         """Every change so far is among these saved rows now."""
         self._saved = saved
         self.clear()
 
+    def fork(self) -> "Tables":
+        """The same rows, in tables whose rows can be replaced without changing these."""
+        other = Tables(self._saved)
+        for name, table in self.items():
+            other[name].changes.update(table.changes)
+        return other
+
+    def detach(self, name: str) -> None:
+        """Make a table empty here, whatever is saved of it."""
+        self[name] = Table(name, None, self.watch)
+
     def __missing__(self, name: str) -> Table:
-        table = self[name] = Table(name, self._saved)
+        table = self[name] = Table(name, self._saved, self.watch)
         return table

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 
 from ledger_events.base import EVENT_ID_PATTERN, AnyEvent, Code
 from ledger_projections.catalog import projection_for
+from ledger_projections.digests import Wanted, steps_to_read
 from ledger_projections.history import Commit, History, Step
 from ledger_projections.projection import DayOf
 from ledger_projections.state import State
@@ -98,9 +99,24 @@ class Timeline:
     history: History
     day_of: DayOf | None = None
 
-    def newest_first(self, from_step: int | None = None) -> Iterator[Move]:
-        for number in range(min(from_step or self.history.length, self.history.length), 0, -1):
-            yield from reversed(moves_in(number, self.history.step(number)))
+    def newest_first(self, from_step: int | None = None, wanted: Wanted | None = None) -> Iterator[Move]:
+        """With `wanted`, stretches in which nothing can pass are left out."""
+        history = self.history
+        last = min(from_step or history.length, history.length)
+        for number in steps_to_read(history.tables, wanted, last) if wanted else range(last, 0, -1):
+            yield from reversed(moves_in(number, history.step(number)))
+
+    def may_pass(self, moves: Iterable[Move], wanted: Wanted) -> Iterator[Move]:
+        """Leaves out the recordings that are not wanted, without reading their events."""
+        tables, types = self.history.tables, self.history.types()
+        for move in moves:
+            rows = ((kind, row) for kind in types if (row := tables[kind].get(move.event_id)))
+            kind, (day, actor) = next(rows)
+            # An undo has an actor and a day of its own.
+            if wanted(kind, actor, date.fromordinal(day), date.fromordinal(day)) or (
+                move.event_id in tables["undone"]
+            ):
+                yield move
 
     def moves_of(self, event_ids: Iterable[str]) -> list[Move]:
         """Oldest first."""
@@ -110,16 +126,11 @@ class Timeline:
 
     def moves_by(self, commits: Collection[str]) -> list[Move]:
         """Oldest first."""
-        numbers = [int(number) for number, made in self.history.tables["commits"].items() if made in commits]
+        numbers = sorted(filter(None, map(self.history.number_of, commits)))
         return [move for number in numbers for move in moves_in(number, self.history.step(number))]
 
     def ever_undone(self) -> list[str]:
-        return [event_id for event_id, steps in self.history.tables["moves"].items() if len(steps) > 1]
-
-    def recordings(self, event_type: str) -> Iterator[tuple[str, str, date]]:
-        """The id of each event of a type, with who recorded it and on which day."""
-        rows = self.history.tables[event_type].items()
-        return ((event_id, actor, date.fromordinal(day)) for event_id, (day, actor) in rows)
+        return [event_id for event_id, _ in self.history.tables["undone"].each()]
 
     def event(self, event_id: str) -> AnyEvent:
         # The tip's tree is at hand; that of the commit that brought the event would have to be read.

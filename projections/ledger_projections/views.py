@@ -1,15 +1,15 @@
 """Every view of a ledger, by its path under `tracker/`."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from functools import partial
 
 from ledger_events.base import AnyEvent
-from ledger_events.catalog import subject_of, subjects_of
+from ledger_events.catalog import reads_any, subject_of, subjects_of
 from ledger_events.subject import DetailedSubject, loaded
 from ledger_events.subjects import BUILT_IN
 from ledger_projections.catalog import may_supersede, projection_named
 from ledger_projections.history import History
-from ledger_projections.projection import Patch
+from ledger_projections.projection import Patch, Projection
 from ledger_projections.state import State
 
 RECIPES = "undo-recipes.md"
@@ -22,9 +22,13 @@ def possible_names(own_subjects: Iterable[str] = ()) -> list[str]:
     return [*built_in, RECIPES, *(f"{name}/" for name in own_subjects)]
 
 
+def _stands(subject: DetailedSubject, state: State) -> bool:
+    return subject.is_in_every_ledger or subject.name in map(subject_of, state.counts())
+
+
 def _renderers_of(subject: DetailedSubject, state: State, history: History) -> Renderers:
     # A subject whose events are all undone has no files, as if it had never had any. A folder may keep some.
-    stands = subject.is_in_every_ledger or subject.name in map(subject_of, state.counts())
+    stands = _stands(subject, state)
     found: Renderers = {}
     for name, source in subject.views.items():
         if name.endswith("/"):
@@ -67,3 +71,39 @@ def revise(state: State, history: History, added: Sequence[AnyEvent]) -> dict[st
             revised = projection_named(subject.name).revise(state, own) if is_alone else None
             views |= views_of(subject, state, history) if revised is None else revised
     return views
+
+
+def amend(
+    earlier: Callable[[], State | None],
+    state: State,
+    history: History,
+    moved: Sequence[AnyEvent],
+    written: Collection[str],
+) -> dict[str, str | Patch | None]:
+    """What becomes of the views that were `written` for the `earlier` state. None is a view that goes.
+
+    `moved` are the events that have come or gone since, or are in other commits now.
+    """
+    from ledger_projections import recipes
+
+    views: dict[str, str | Patch] = {}
+    kept, types = {RECIPES}, {event.type for event in moved}
+    if any(event.batch or may_supersede(event.type) for event in moved):
+        views[RECIPES] = recipes.render(state, history)
+    for subject in subjects_of(history.types()):
+        folders = tuple(name for name in subject.views if name.endswith("/"))
+        amended = _amended(subject, earlier, state) if reads_any(subject, types) else {}
+        if amended is None:
+            views |= views_of(subject, state, history)
+        else:
+            views |= amended
+            kept.update(name for name in written if name in subject.views or name.startswith(folders))
+    return {**dict.fromkeys(name for name in written if name not in kept), **views}
+
+
+def _amended(
+    subject: DetailedSubject, earlier: Callable[[], State | None], state: State
+) -> Mapping[str, str | Patch] | None:
+    projection = projection_named(subject.name)
+    before = earlier() if type(projection).amend is not Projection.amend and _stands(subject, state) else None
+    return projection.amend(before, state) if before and _stands(subject, before) else None

@@ -85,6 +85,7 @@ def test_a_row_that_rotted_in_the_file_is_not_believed(book):
     book.close()
     file = book.path / ".git/ledger/cache/cache.sqlite"
     content = file.read_bytes()
-    assert b'"advocate":1' in content
-    file.write_bytes(content.replace(b'"advocate":1', b'"advocate":7'))
+    tally, seven = b'":[1,1.0,', b'":[7,1.0,'
+    assert tally in content
+    file.write_bytes(content.replace(tally, seven))
     assert answers(book) == expected

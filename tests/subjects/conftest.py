@@ -2,6 +2,10 @@ import sys
 
 import pytest
 
+from ledger.cache import version
+from ledger_events import catalog, installed
+from ledger_projections import catalog as projections
+from tests.subjects.support import EXAMPLE
 from tests.support import PROJECT, run
 
 
@@ -13,3 +17,20 @@ def site_packages(tmp_path_factory):
     example = PROJECT / "examples/own-subject"
     run(sys.executable, "-m", "pip", "install", "--quiet", *offline, "--target", folder, example, cwd=folder)
     return folder
+
+
+def forget_installed_subjects():
+    sys.modules.pop(EXAMPLE, None)
+    for module in (catalog, installed, projections, version):
+        for each in vars(module).values():
+            getattr(each, "cache_clear", lambda: None)()
+
+
+@pytest.fixture(scope="module")
+def with_the_example(site_packages):
+    """This process has the subject too."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.syspath_prepend(site_packages)
+        forget_installed_subjects()
+        yield
+    forget_installed_subjects()

@@ -1,6 +1,14 @@
 """Machines that have a subject installed, or lack it."""
 
+from importlib import import_module
+
 from tests.support import Folder
+
+EXAMPLE = "acme_incidents"
+
+
+def writes_of(subject):
+    return import_module(f"tests.subjects.scenarios.{subject.name}").WRITES
 
 
 class Machine(Folder):
@@ -15,7 +23,7 @@ class Machine(Folder):
         return super().try_git(*arguments, env=self.env, **options)
 
 
-def list_subject(here, name="acme_incidents"):
+def list_subject(here, name=EXAMPLE):
     with open(here.path / "ledger.yaml", "a") as rules:
         rules.write(f"subjects: [{name}]\n")
     here.git("commit", "--quiet", "-m", f"Use {name}", "ledger.yaml")

@@ -1,16 +1,13 @@
 """What holds for every subject, the example included. A new subject adds its writes to scenarios/."""
 
 import random
-import sys
-from importlib import import_module
 from itertools import pairwise
 
 import pytest
 
 from ledger import Ledger, as_json
-from ledger.cache import version
 from ledger.cache.snapshot import Snapshot
-from ledger_events import catalog, installed
+from ledger_events import catalog
 from ledger_events.subject import loaded
 from ledger_events.subjects import BUILT_IN
 from ledger_projections import catalog as projections
@@ -19,26 +16,10 @@ from ledger_projections.export import export_tables
 from ledger_projections.report.site import render_site
 from ledger_projections.state import State
 from ledger_projections.trail import Trail
-from tests.subjects.support import list_subject
+from tests.subjects.support import EXAMPLE, list_subject, writes_of
 from tests.support import Folder, refusal
 
-EXAMPLE = "acme_incidents"
-
-
-def forget_installed_subjects():
-    sys.modules.pop(EXAMPLE, None)
-    for module in (catalog, installed, projections, version):
-        for each in vars(module).values():
-            getattr(each, "cache_clear", lambda: None)()
-
-
-@pytest.fixture(scope="module", autouse=True)
-def _with_the_example(site_packages):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.syspath_prepend(site_packages)
-        forget_installed_subjects()
-        yield
-    forget_installed_subjects()
+pytestmark = pytest.mark.usefixtures("with_the_example")
 
 
 @pytest.fixture(params=[*BUILT_IN, EXAMPLE])
@@ -51,10 +32,6 @@ def book(tmp_path):
     with Ledger.init(tmp_path / "book", hooks=False) as opened:
         list_subject(Folder(opened.path))
         yield opened
-
-
-def writes_of(subject):
-    return import_module(f"tests.subjects.scenarios.{subject.name}").WRITES
 
 
 def play(book, subject):

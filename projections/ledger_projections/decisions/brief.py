@@ -16,7 +16,8 @@ from ledger_projections.decisions.misjudgment import (
     tilt_is_beyond_chance,
 )
 from ledger_projections.decisions.records import Decision
-from ledger_projections.decisions.scoreboard import TILT_MINIMUM, TILT_WINDOW
+from ledger_projections.decisions.scoreboard import TILT_MINIMUM
+from ledger_projections.decisions.tallies import TILT_WINDOW
 from ledger_projections.markdown import counted, one_line
 from ledger_projections.projection import DayOf
 from ledger_projections.questions.brief import ForecasterBrief, forecaster_brief
@@ -25,6 +26,7 @@ from ledger_projections.state import State
 
 # Together these bound the text: see the test of the longest brief.
 MAX_WORDS = 300
+_LESSONS_READ = 10
 _LISTED = 3
 _NAME_WORDS, _RECOMMENDATION_WORDS, _LESSON_WORDS = 5, 8, 22
 _FEWEST_LESSON_WORDS = 4
@@ -108,13 +110,16 @@ def _text(facts: AgentBrief) -> str:
 
 
 def _with_lessons(state: State, agent: str, resolve: DayOf | None) -> Iterator[Decision]:
-    kept = (pair for name in agents.names_of(state, agent) for pair in state.tables[LESSONS].get(name) or ())
-    for _, decision in sorted(kept, reverse=True):
+    newest = (
+        state.tables[LESSONS].last(f"{name}\n", _LESSONS_READ) for name in agents.names_of(state, agent)
+    )
+    pairs = ((key.rpartition("\n")[2], decision) for rows in newest for key, decision in rows)
+    for _, decision in sorted(pairs, reverse=True):
         yield records.describe(state, state.get(decision, DecisionRecorded), resolve)
 
 
 def _misses(state: State, agent: str, resolve: DayOf | None) -> Iterator[Decision]:
-    for _, (kind, decision) in reversed(state.tables[REVIEW].items()):
+    for _, (kind, decision) in state.tables[REVIEW].each(backwards=True):
         if kind == "confident_miss":
             event = state.get(decision, DecisionRecorded)
             if agents.current_name(state, event.data.emitted_by) == agent:

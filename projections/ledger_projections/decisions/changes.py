@@ -20,13 +20,10 @@ def changes(before: State, after: State) -> list[Change]:
 
 
 def _decisions(before: State, after: State) -> Iterator[Change]:
-    old_marks, new_marks = _marks(before), _marks(after)
-    for event_id in sorted(old_marks.keys() | new_marks.keys()):
-        if old_marks.get(event_id) == new_marks.get(event_id):
-            continue
+    for event_id in sorted(before.differences(after, DecisionRecorded.TYPE, REPEATS, CALIBRATED, POSTPONED)):
         old, new = (
-            records.describe(state, state.get(event_id, DecisionRecorded)) if event_id in marks else None
-            for state, marks in ((before, old_marks), (after, new_marks))
+            records.describe(state, event) if (event := records.counting(state, event_id)) else None
+            for state in (before, after)
         )
         if old and new:
             yield from _outcome(old, new)
@@ -34,13 +31,6 @@ def _decisions(before: State, after: State) -> Iterator[Change]:
             name, said = only.decision_id, only.recommendation
             text = f"decision {name} {'added' if new else 'removed'}: {said}"
             yield Change("decision", name, said if old else None, said if new else None, text)
-
-
-def _marks(state: State) -> dict[str, tuple[str | None, str | None]]:
-    """For each decision that counts, its calibration and the day that it was postponed to."""
-    calibrated, postponed, repeats = (dict(state.tables[t].items()) for t in (CALIBRATED, POSTPONED, REPEATS))
-    ids = [event_id for event_id, _ in state.tables[DecisionRecorded.TYPE].items() if event_id not in repeats]
-    return {event_id: (calibrated.get(event_id), postponed.get(event_id)) for event_id in ids}
 
 
 def _outcome(old: records.Decision, new: records.Decision) -> Iterator[Change]:
@@ -54,9 +44,7 @@ def _outcome(old: records.Decision, new: records.Decision) -> Iterator[Change]:
 
 
 def _wordings(before: State, after: State) -> Iterator[Change]:
-    for event_id in sorted(
-        {key for state in (before, after) for key, _ in state.tables[wording.REWORDED].items()}
-    ):
+    for event_id in sorted(before.differences(after, wording.REWORDED)):
         if (event := after.find(event_id, DecisionRecorded)) and before.event(event_id):
             old, new = (wording.texts_of(wording.current(state, event)) for state in (before, after))
             name = event.data.decision_id

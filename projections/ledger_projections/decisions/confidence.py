@@ -18,6 +18,7 @@ from ledger_projections.scoring.correction import (
     count_in,
     joined,
     out_of_sample,
+    record_of_one,
 )
 from ledger_projections.state import State
 
@@ -54,10 +55,16 @@ def count(
     state: State, decision: Event[DecisionRecorded], outcome: Event[DecisionCalibrated], credit: float
 ) -> None:
     agent, stated = decision.data.emitted_by, decision.data.confidence
-    record = state.tables[_RECORDS].get(agent) or {}
-    count_in(record, stated, credit)
-    state.tables[_RECORDS][agent] = record
+    state.tables[_RECORDS].add(agent, record_of_one(stated, credit))
     state.tables[_OUTCOMES][f"{agent}\n{_known(decision, outcome)}"] = [_decided(decision), stated, credit]
+
+
+def as_calibrated(state: State, name: str) -> list[tuple[float, float]]:
+    """Each verified decision's confidence and credit under one name, in the order of the calibrations."""
+    rows = state.tables[_OUTCOMES].starting_with(f"{name}\n")
+    return [
+        (stated, credit) for _, (_, stated, credit) in sorted(rows, key=lambda row: row[0].split(" ")[-1])
+    ]
 
 
 def record_of(state: State, agent: str) -> Record:

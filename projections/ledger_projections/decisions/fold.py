@@ -17,7 +17,7 @@ from ledger_events.decisions import (
     DecisionRecorded,
     DecisionReworded,
 )
-from ledger_projections.decisions import agents, scoreboard, wording
+from ledger_projections.decisions import agents, tallies, wording
 from ledger_projections.state import State
 
 CONFIDENT, CONFIDENT_AGAINST = 0.80, 0.20
@@ -30,11 +30,9 @@ OPEN = "decisions.open"  # "<when it is due>|<decision>", while it has no calibr
 POSTPONED = "decisions.postponed"  # decision -> its latest due date
 CALIBRATED = "decisions.calibrated"  # decision -> the calibration that holds
 DECIDED = "decisions.decided"  # an agent's name as written -> how many decisions it has
-LESSONS = "decisions.lessons"  # an agent's name as written -> its newest decisions to have got a lesson
+LESSONS = "decisions.lessons"  # "<that name>\n<a calibration with a lesson>" -> its decision
 # event -> [why it is under review, the other event concerned]. A second reason has a word after the event.
 REVIEW = "decisions.review"
-
-_LESSONS_KEPT = 10
 
 
 def fold(state: State, event: AnyEvent) -> None:
@@ -67,7 +65,7 @@ def _record(state: State, event: Event[DecisionRecorded]) -> None:
         tables[REVIEW][event.id] = ["repeated_request", first]
         return
     tables[OPEN][f"{decision.will_verify_on}|{event.id}"] = 1
-    tables[DECIDED][decision.emitted_by] = (tables[DECIDED].get(decision.emitted_by) or 0) + 1
+    tables[DECIDED].add(decision.emitted_by)
     if event.key:
         _note_key(state, event)
     if named:
@@ -115,14 +113,13 @@ def _calibrate(state: State, event: Event[DecisionCalibrated]) -> None:
     else:
         tables[CALIBRATED][decision.id] = event.id
         tables[OPEN].discard(f"{due_text(state, decision)}|{decision.id}")
-        scoreboard.count(state, decision, event)
+        tallies.count(state, decision, event)
         if _is_confident_miss(decision.data, calibration):
             tables[REVIEW][event.id] = ["confident_miss", decision.id]
         if kind := misdating(decision, event):
             tables[REVIEW][f"{event.id} date"] = [kind, decision.id]
         if calibration.lesson:
-            earlier = tables[LESSONS].get(decision.data.emitted_by) or []
-            tables[LESSONS][decision.data.emitted_by] = [*earlier, [event.id, decision.id]][-_LESSONS_KEPT:]
+            tables[LESSONS][f"{decision.data.emitted_by}\n{event.id}"] = decision.id
 
 
 def _is_confident_miss(decision: DecisionRecorded, calibration: DecisionCalibrated) -> bool:

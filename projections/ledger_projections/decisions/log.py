@@ -1,7 +1,8 @@
 """`decisions-log.md`: an entry per decision, in order of arrival."""
 
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 from pydantic import JsonValue
 
@@ -9,7 +10,8 @@ from ledger_events.base import AnyEvent, Event
 from ledger_events.codec import utc_text
 from ledger_events.decisions import DecisionCalibrated, DecisionRecorded
 from ledger_projections.decisions import records, wording
-from ledger_projections.decisions.fold import subject_decision
+from ledger_projections.decisions.fold import REPEATS, subject_decision
+from ledger_projections.listing import patch_between
 from ledger_projections.markdown import inline
 from ledger_projections.projection import Patch
 from ledger_projections.state import State
@@ -38,6 +40,23 @@ def patch(state: State, added: Sequence[AnyEvent]) -> Patch:
             still_open = open_entry(state, decision)
             replaced.append((still_open, _current_entry(state, decision)))
     return Patch("".join(appended), replaced)
+
+
+def amend(before: State, after: State, decisions: set[str]) -> Patch | None:
+    return patch_between(_Entries(before), _Entries(after), decisions)
+
+
+@dataclass(frozen=True)
+class _Entries:
+    state: State
+
+    def entry(self, key: str) -> str:
+        event = records.counting(self.state, key)
+        return _current_entry(self.state, event) if event else ""
+
+    def after(self, key: str) -> Iterator[str]:
+        tables = self.state.tables
+        return (later for later in tables[DecisionRecorded.TYPE].after(key) if later not in tables[REPEATS])
 
 
 def _current_entry(state: State, event: Event[DecisionRecorded]) -> str:

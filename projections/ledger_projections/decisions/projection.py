@@ -15,12 +15,10 @@ from ledger_events.decisions import (
 )
 from ledger_events.subjects.decisions import LOG, REVIEW, SCOREBOARD
 from ledger_projections.decisions import fold, log, records, review, scoreboard
+from ledger_projections.listing import MAX_REPLACEMENTS
 from ledger_projections.markdown import counted
 from ledger_projections.projection import Change, DayOf, Irregularity, Patch, Projection, Story
 from ledger_projections.state import State
-
-# Each replacement searches the whole log, so past this many it is quicker to render it again.
-_MAX_REPLACEMENTS = 100
 
 
 class DecisionsProjection(Projection):
@@ -29,11 +27,19 @@ class DecisionsProjection(Projection):
 
     def revise(self, state: State, added: Sequence[AnyEvent]) -> Mapping[str, str | Patch] | None:
         calibrations = sum(isinstance(event.data, DecisionCalibrated) for event in added)
-        if calibrations > _MAX_REPLACEMENTS or any(isinstance(each.data, DecisionReworded) for each in added):
+        if calibrations > MAX_REPLACEMENTS or any(isinstance(each.data, DecisionReworded) for each in added):
             return None
         patches = {LOG: log.patch(state, added), REVIEW: review.patch(state, added)}
         renames = any(isinstance(each.data, AgentRenamed | AgentMerged | AgentRetired) for each in added)
         return {**patches, SCOREBOARD: scoreboard.render(state)} if calibrations or renames else patches
+
+    def amend(self, before: State, after: State) -> Mapping[str, str | Patch]:
+        decisions = records.shown_otherwise(before, after)
+        return {
+            LOG: log.amend(before, after, decisions) or log.render(after),
+            REVIEW: review.amend(before, after, decisions) or review.render(after),
+            SCOREBOARD: scoreboard.render(after),
+        }
 
     def irregularities(self, state: State) -> Sequence[Irregularity]:
         return review.irregularities(state)
@@ -44,8 +50,8 @@ class DecisionsProjection(Projection):
         return changes(before, after)
 
     def status(self, state: State) -> Sequence[str]:
-        still_open, verified = (len(state.tables[name].items()) for name in (fold.OPEN, fold.CALIBRATED))
-        return [f"{counted(still_open + verified, 'decision')}, {still_open} open"]
+        decided, still_open = sum(self.agents(state).values()), len(state.tables[fold.OPEN].items())
+        return [f"{counted(decided, 'decision')}, {still_open} open"]
 
     def story(self, state: State, ref: str, day_of: DayOf | None) -> Story | None:
         from ledger_projections.decisions.story import story

@@ -101,10 +101,23 @@ def _ids_ending(state: State, suffix: str) -> list[str]:
     return [repeat for repeat, _ in state.tables[REPEATS].items() if suffix and repeat.endswith(suffix)]
 
 
-def standing(state: State) -> list[Event[DecisionRecorded]]:
+def standing(state: State) -> Iterator[Event[DecisionRecorded]]:
     """Every decision that counts, in order of arrival."""
     repeats = dict(state.tables[REPEATS].items())
-    return [event for event in state.events(DecisionRecorded) if event.id not in repeats]
+    return (event for event in state.each(DecisionRecorded) if event.id not in repeats)
+
+
+def counting(state: State, event_id: str) -> Event[DecisionRecorded] | None:
+    """The decision, if it stands and repeats no other."""
+    return None if event_id in state.tables[REPEATS] else state.find(event_id, DecisionRecorded)
+
+
+def shown_otherwise(before: State, after: State) -> set[str]:
+    """The event ids of the decisions that came or went, or may have another label, wording or outcome."""
+    found = before.differences(after, DecisionRecorded.TYPE, REPEATS, CALIBRATED, wording.REWORDED)
+    for name in before.differences(after, NAMED):
+        found.update(before.tables[NAMED].get(name) or (), after.tables[NAMED].get(name) or ())
+    return found
 
 
 def calibration_of(state: State, decision_event_id: str) -> Event[DecisionCalibrated] | None:
@@ -169,8 +182,8 @@ def newest_first(
     state: State, resolve: DayOf | None, still_open: bool | None, before: str | None
 ) -> Iterator[Decision]:
     """Reads each decision only when it is asked for. `before` is an event id."""
-    repeats, calibrated = (dict(state.tables[name].items()) for name in (REPEATS, CALIBRATED))
-    for event_id, _ in reversed(state.tables[DecisionRecorded.TYPE].items(stop=before or "~")):
+    repeats, calibrated = dict(state.tables[REPEATS].items()), state.tables[CALIBRATED]
+    for event_id, _ in state.tables[DecisionRecorded.TYPE].each(stop=before or "~", backwards=True):
         if event_id not in repeats and still_open in (None, event_id not in calibrated):
             yield describe(state, state.get(event_id, DecisionRecorded), resolve)
 

@@ -1,11 +1,13 @@
 """`calibration-review.md`: confident misses and irregularities, in the order in which they arose."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 
 from ledger_events.base import AnyEvent
 from ledger_events.decisions import DecisionCalibrated, DecisionRecorded, EntryFlagged
 from ledger_projections.decisions import records, wording
-from ledger_projections.decisions.fold import CONFIDENT, CONFIDENT_AGAINST, REVIEW
+from ledger_projections.decisions.fold import CALIBRATED, CONFIDENT, CONFIDENT_AGAINST, REVIEW
+from ledger_projections.listing import patch_between
 from ledger_projections.markdown import fenced, inline
 from ledger_projections.projection import Irregularity, Patch
 from ledger_projections.state import State
@@ -39,6 +41,24 @@ def render(state: State) -> str:
 
 def patch(state: State, added: Sequence[AnyEvent]) -> Patch:
     return Patch("".join(_item(state, *listed) for listed in _listed(state, added[0].id)))
+
+
+def amend(before: State, after: State, decisions: set[str]) -> Patch | None:
+    """A miss also shows the label and wording of its decision."""
+    outcomes = filter(None, map(after.tables[CALIBRATED].get, decisions))
+    return patch_between(_Items(before), _Items(after), {*before.differences(after, REVIEW), *outcomes})
+
+
+@dataclass(frozen=True)
+class _Items:
+    state: State
+
+    def entry(self, key: str) -> str:
+        row = self.state.tables[REVIEW].get(key)
+        return _item(self.state, key.partition(" ")[0], *row) if row else ""
+
+    def after(self, key: str) -> Iterator[str]:
+        return self.state.tables[REVIEW].after(key)
 
 
 def _listed(state: State, start: str = "") -> list[tuple[str, str, str | None]]:

@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from ledger_events.base import Event
 from ledger_events.decisions import DecisionCalibrated, DecisionRecorded
-from ledger_projections.decisions import agents, confidence, scoreboard
+from ledger_projections.decisions import agents, confidence, scoreboard, tallies
 from ledger_projections.decisions.confidence import Corrected
 from ledger_projections.decisions.fold import CALIBRATED
-from ledger_projections.decisions.scoreboard import CREDIT, Group, Scoreboard
+from ledger_projections.decisions.scoreboard import Group, Scoreboard
+from ledger_projections.decisions.tallies import CREDIT
 from ledger_projections.scoring.scores import mean, rounded
 from ledger_projections.state import State
 
@@ -49,11 +50,12 @@ def _board(state: State, verified: Sequence[_Verified]) -> Scoreboard:
     by_agent: dict[str, list[_Verified]] = {}
     for each in verified:
         by_agent.setdefault(each.agent, []).append(each)
-    tallies = {
-        name: scoreboard.tally_of((v.decision, v.calibration) for v in own) for name, own in by_agent.items()
+    counted = {
+        name: tallies.of_decisions([(v.decision, v.calibration) for v in own])
+        for name, own in by_agent.items()
     }
     corrected = {name: _brier(each.corrected for each in by_agent[name]) for name in sorted(by_agent)}
-    return replace(scoreboard.of_tallies(state, tallies), corrected_brier=corrected)
+    return replace(scoreboard.of_tallies(state, counted), corrected_brier=corrected)
 
 
 def _groups(state: State, verified: Sequence[_Verified], field: str) -> list[Group]:

@@ -2,7 +2,7 @@
 
 from ledger_events.decisions import DecisionRecorded
 from ledger_events.subject import DetailedSubject
-from ledger_projections.decisions import agents, confidence, records, scoreboard, wording
+from ledger_projections.decisions import agents, confidence, records, scoreboard, tallies, wording
 from ledger_projections.export import ORIGIN, ExportTable, Rows
 from ledger_projections.intervals import wilson
 from ledger_projections.trail import Trail
@@ -18,7 +18,7 @@ def _decisions(trail: Trail) -> Rows:
                 if isinstance(decision.variants, dict)
                 else {"advocate": None, "critic": None}
             ),
-            "credit": scoreboard.CREDIT.get(decision.outcome or ""),
+            "credit": tallies.CREDIT.get(decision.outcome or ""),
             "commit_id": trail.commit_of(event.id),
         }
 

@@ -25,8 +25,6 @@ from ledger_projections.memos.parameters import LATEST_MEMO, in_force
 from ledger_projections.projection import Irregularity
 from ledger_projections.state import State
 
-_OVERVIEWS = "matches.overviews"  # "<league>|<model>" -> what it rests on, and the overview
-
 
 @dataclass(frozen=True)
 class Overview:
@@ -95,7 +93,7 @@ def _overview(state: State, name: str | None, model: ModelName) -> Overview:
     parameters, key = with_model(in_force(state, name), model), f"{name or ''}|{model}"
     _, latest_other, latest = landmarks(state, name)
     basis = [state.tables[LATEST_MEMO].get(name or ""), latest_other]
-    saved, found = state.tables[_OVERVIEWS].get(key), None
+    saved, found = state.recall("matches", key), None
     if saved and saved["basis"] == basis:
         found = _restored(state, name, parameters, saved)
         if saved["through"] == latest:
@@ -105,7 +103,7 @@ def _overview(state: State, name: str | None, model: ModelName) -> Overview:
         league = league_of(state, name)
         is_in_force = model == league.parameters.ladder.model
         found = Overview.of(league, None if is_in_force else ladder_of(league.played, parameters))
-    state.remember(_OVERVIEWS, key, {"basis": basis, "through": latest, **_saved(found)})
+    state.remember("matches", key, {"basis": basis, "through": latest, **_saved(found)})
     return found
 
 

@@ -11,12 +11,19 @@ from ledger_projections.state import State
 
 
 def changes(before: State, after: State) -> list[Change]:
-    old, new = ({each.question_id: each for each in lookups.courses(state)} for state in (before, after))
+    question_ids = lookups.told_otherwise(before, after)
+    old, new = (_courses(state, question_ids) for state in (before, after))
     touched = [(old.get(key), new.get(key)) for key in {**old, **new} if old.get(key) != new.get(key)]
     found = [change for was, now in touched for change in _of_question(before, was, after, now)]
     if any(course and course.resolution for pair in touched for course in pair):
         found += _of_scores(before, after)
     return found
+
+
+def _courses(state: State, question_ids: set[str]) -> dict[str, Course]:
+    """In the order in which they were first forecast."""
+    found = [course for each in question_ids if (course := lookups.course_of(state, each))]
+    return {course.question_id: course for course in sorted(found, key=lambda each: each.first_event_id)}
 
 
 def _moved(

@@ -16,7 +16,7 @@ from ledger_events.questions import (
     QuestionResolved,
 )
 from ledger_projections.questions.course import Form, Resolution, Statement, counting
-from ledger_projections.scoring.correction import count_in
+from ledger_projections.scoring.correction import record_of_one
 from ledger_projections.state import State
 
 ASKED = "questions.asked"  # question -> [its first forecast, its words, its kind, its options]
@@ -27,7 +27,7 @@ STATEMENTS = "questions.statements"  # question -> forecaster -> each `Statement
 RESOLUTIONS = "questions.resolutions"  # question -> each `Resolution`
 OPEN = "questions.open"  # question -> its first forecast, while no resolution holds
 MADE = "questions.made"  # name -> how many forecasts it made
-FORECASTERS = "questions.forecasters"  # name -> whether it is a baseline
+BASELINE = "questions.baseline"  # "<name>\n<forecast>" -> whether it is one; a name's first holds
 RECORDS = "questions.records"  # name -> the `Record` that corrects its probabilities
 KEYS = "questions.keys"  # actor, key and request -> the event that they made
 IGNORED = "questions.ignored"  # event -> why no score uses it
@@ -115,9 +115,8 @@ def _add_statement(state: State, event: AnyEvent, data: ByForecaster) -> None:
             return
         if data.due_on:
             tables[DUE][question_id] = data.due_on.isoformat()
-        if data.forecaster not in tables[FORECASTERS]:
-            tables[FORECASTERS][data.forecaster] = bool(data.baseline)
-        tables[MADE][data.forecaster] = (tables[MADE].get(data.forecaster) or 0) + 1
+        tables[BASELINE][f"{data.forecaster}\n{event.id}"] = bool(data.baseline)
+        tables[MADE].add(data.forecaster)
     made = data.made_at if imported else data.made_at or event.recorded_at
     time = made.timestamp() if made else None
     statement = Statement(event.id, time, figures, tags or {}, list(data.answers_seen or ()), imported)
@@ -143,6 +142,5 @@ def _count(state: State, question_id: str, forecasters: Iterable[str], times: in
     for name in forecasters:
         last = counting((Statement(*each) for each in statements.get(name, ())), resolution)[-1:]
         if last and last[0].figures:
-            record = state.tables[RECORDS].get(name) or {}
-            count_in(record, last[0].figures[0], float(resolution.outcome == YES), times)
-            state.tables[RECORDS][name] = record
+            record = record_of_one(last[0].figures[0], float(resolution.outcome == YES))
+            state.tables[RECORDS].add(name, record, times)

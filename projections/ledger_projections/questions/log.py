@@ -1,6 +1,8 @@
 """`forecasts-log.md`: a row for each event, in order of arrival. A row never changes."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from heapq import merge
 
 from ledger_events.base import AnyEvent
 from ledger_events.codec import utc_text
@@ -12,7 +14,9 @@ from ledger_events.questions import (
     QuestionResolved,
     as_text,
 )
+from ledger_projections.listing import patch_between
 from ledger_projections.markdown import table, table_row
+from ledger_projections.projection import Patch
 from ledger_projections.questions.selection import tag_text
 from ledger_projections.state import State
 
@@ -20,8 +24,23 @@ _HEADING = "# Forecasts Log\n\n" + table(["When", "Id", "Question", "Who", "Said
 
 
 def render(state: State) -> str:
-    events = [event for kind in PAYLOADS for event in state.events(kind)]
-    return _HEADING + rows(sorted(events, key=lambda event: event.id))
+    of_each_kind: list[Iterator[AnyEvent]] = [state.each(kind) for kind in PAYLOADS]
+    return _HEADING + rows(merge(*of_each_kind, key=lambda event: event.id))
+
+
+def amend(before: State, after: State, event_ids: set[str]) -> Patch | None:
+    return patch_between(_Rows(before), _Rows(after), event_ids)
+
+
+@dataclass(frozen=True)
+class _Rows:
+    state: State
+
+    def entry(self, key: str) -> str:
+        return rows(filter(None, [self.state.event(key)]))
+
+    def after(self, key: str) -> Iterator[str]:
+        return merge(*(self.state.tables[kind.TYPE].after(key) for kind in PAYLOADS))
 
 
 def rows(events: Iterable[AnyEvent]) -> str:

@@ -40,6 +40,23 @@ def courses(state: State, is_open: bool | None = None) -> list[Course]:
     return [course for each in question_ids(state, is_open) if (course := course_of(state, each))]
 
 
+def told_otherwise(before: State, after: State) -> set[str]:
+    """The questions whose courses may differ."""
+    if former_names(before) != former_names(after):
+        return {*question_ids(before), *question_ids(after)}
+    return before.differences(after, fold.ASKED, fold.WORDINGS, fold.DUE, fold.STATEMENTS, fold.RESOLUTIONS)
+
+
+def may_score_otherwise(before: State, after: State) -> bool:
+    """Only resolved questions are scored."""
+    old, new = forecasters(before), forecasters(after)
+    return any(old[name] != new[name] for name in old.keys() & new.keys()) or any(
+        each in state.tables[fold.RESOLUTIONS]
+        for each in told_otherwise(before, after)
+        for state in (before, after)
+    )
+
+
 def with_words(state: State, text: str) -> list[str]:
     """The questions that have, or once had, this wording."""
     found = state.tables[fold.WORDS].get(fold.words_key(text)) or ()
@@ -48,14 +65,20 @@ def with_words(state: State, text: str) -> list[str]:
 
 def forecasters(state: State) -> dict[str, bool]:
     """Whether each is a baseline."""
-    return {current_name(state, name): flag for name, flag in state.tables[fold.FORECASTERS].items()}
+    names = (name for name, _ in state.tables[fold.MADE].each())
+    return {current_name(state, name): bool(_first_as_baseline(state, name)) for name in names}
+
+
+def _first_as_baseline(state: State, name: str) -> bool | None:
+    first = state.tables[fold.BASELINE].first(f"{name}\n")
+    return None if first is None else bool(first[1])
 
 
 def spelt_as_known(state: State, name: str) -> str:
     """`ann` is the forecaster `Ann`, unless both have a record."""
     if has_forecast(state, name):
         return name
-    known = (each for each, _ in state.tables[fold.FORECASTERS].items())
+    known = (each for each, _ in state.tables[fold.MADE].each())
     return min((each for each in known if unicode14.casefold(each) == unicode14.casefold(name)), default=name)
 
 
@@ -74,7 +97,7 @@ def _names(state: State, forecaster: str) -> list[str]:
 
 def is_baseline(state: State, forecaster: str) -> bool | None:
     """None for a name that has made no forecast."""
-    flags = map(state.tables[fold.FORECASTERS].get, _names(state, forecaster))
+    flags = (_first_as_baseline(state, name) for name in _names(state, forecaster))
     return next((flag for flag in flags if flag is not None), None)
 
 

@@ -8,7 +8,7 @@ from ledger_events.questions import PAYLOADS, ByForecaster
 from ledger_events.subjects.questions import LEADERBOARD, LOG
 from ledger_projections.markdown import counted
 from ledger_projections.projection import Change, DayOf, Irregularity, Patch, Projection, Story
-from ledger_projections.questions import fold, log, records, review
+from ledger_projections.questions import fold, log, lookups, records, review
 from ledger_projections.state import State
 
 
@@ -24,6 +24,13 @@ class QuestionsProjection(Projection):
         touched = {question_id for event in added for question_id in event.data.refs()}
         if any(question_id not in state.tables[fold.OPEN] for question_id in touched):
             views[LEADERBOARD] = self.render(LEADERBOARD, state)
+        return views
+
+    def amend(self, before: State, after: State) -> Mapping[str, str | Patch]:
+        moved = before.differences(after, *(kind.TYPE for kind in PAYLOADS))
+        views: dict[str, str | Patch] = {LOG: log.amend(before, after, moved) or log.render(after)}
+        if lookups.may_score_otherwise(before, after):
+            views[LEADERBOARD] = self.render(LEADERBOARD, after)
         return views
 
     def irregularities(self, state: State) -> Sequence[Irregularity]:

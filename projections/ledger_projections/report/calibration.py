@@ -8,7 +8,8 @@ from math import fsum
 
 from ledger_projections.decisions.misjudgment import MIN_DECISIONS, misjudgments
 from ledger_projections.decisions.records import Decision
-from ledger_projections.decisions.scoreboard import CREDIT, Tenth, tenth_of
+from ledger_projections.decisions.scoreboard import Tenth
+from ledger_projections.decisions.tallies import CREDIT, tenth_of
 from ledger_projections.intervals import wilson
 from ledger_projections.markdown import counted
 from ledger_projections.report.charts import Chart, Dot, day_axis, number_axis

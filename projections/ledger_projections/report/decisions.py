@@ -9,7 +9,7 @@ from typing import Any
 from ledger_events.base import AnyEvent, as_percent
 from ledger_events.decisions import DecisionCalibrated, DecisionRecorded
 from ledger_projections.catalog import projections_of
-from ledger_projections.decisions import records, review, scoreboard
+from ledger_projections.decisions import records, review, scoreboard, tallies
 from ledger_projections.decisions.agents import current_name, is_retired
 from ledger_projections.decisions.fold import CONFIDENT, CONFIDENT_AGAINST, subject_decision
 from ledger_projections.decisions.records import Decision
@@ -151,8 +151,8 @@ def _decision_row(decision: Decision, missed: bool) -> dict[str, Any]:
         "type": decision.decision_type,
         "text": decision.recommendation,
         "confidence": as_percent(decision.confidence),
-        "tenth": scoreboard.tenth_of(decision.confidence),
-        "state": (outcome, "verified") if outcome in scoreboard.CREDIT else (outcome,),
+        "tenth": tallies.tenth_of(decision.confidence),
+        "state": (outcome, "verified") if outcome in tallies.CREDIT else (outcome,),
         "right": ("advocate", "critic", "both") if right == "both" else right,
         "mark": tuple(mark for mark, applies in marks.items() if applies),
         "lesson": decision.lesson,

@@ -33,6 +33,10 @@ def count_in(record: Record, stated: float, happened: float, times: int = 1) -> 
         record[percent] = [count + times, came_true + times * happened]
 
 
+def record_of_one(stated: float, happened: float) -> Record:
+    return {str(round(stated * 100)): [1, happened]}
+
+
 def joined(records: Iterable[Record]) -> Record:
     whole: Record = {}
     for percent, (count, came_true) in (entry for record in records for entry in record.items()):

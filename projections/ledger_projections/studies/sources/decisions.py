@@ -6,7 +6,7 @@ from datetime import UTC, timedelta
 from ledger_events.base import Event
 from ledger_events.decisions import DecisionCalibrated, DecisionRecorded
 from ledger_projections.decisions.records import calibration_of, qualified, recorded_late, standing
-from ledger_projections.decisions.scoreboard import CREDIT
+from ledger_projections.decisions.tallies import CREDIT
 from ledger_projections.state import State
 from ledger_projections.studies.sources.proof import BACKDATED, HINDSIGHT, Proof
 from ledger_projections.studies.sources.table import Cell, Record, Source, Table, named_by_users

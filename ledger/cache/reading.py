@@ -1,0 +1,77 @@
+"""Reads events and commits for the two folds and the views, which mostly want the same ones."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+
+from ledger.store import events
+from ledger.store.parting import Parting, parting
+from ledger.store.place import Place
+from ledger.store.repository import MissingObject
+from ledger.store.trees import Entry
+from ledger_events.base import AnyEvent
+from ledger_events.codec import InvalidEvent
+from ledger_projections.state import MAX_EVENTS_HELD
+
+File = tuple[str, Entry]
+
+
+class Reader:
+    def __init__(self, place: Place) -> None:
+        self.place = place
+        self._decoded: dict[File, AnyEvent] = {}
+        self._partings: dict[tuple[str, str], Parting | None] = {}
+
+    def each(self, files: Sequence[File]) -> Iterator[AnyEvent | None]:
+        """None stands for a file that is not an event."""
+        repo, decoded = self.place.repo, self._decoded
+        is_new = [file not in decoded for file in files]
+        unread = events.with_contents(repo, [file for file, new in zip(files, is_new, strict=True) if new])
+        for file, new in zip(files, is_new, strict=True):
+            if not new:
+                yield decoded[file]
+                continue
+            try:
+                event = events.decode(repo, *next(unread))
+            except InvalidEvent:
+                yield None
+                continue
+            if len(decoded) < MAX_EVENTS_HELD:
+                decoded[file] = event
+            yield event
+
+    def standing(self, files: Sequence[File]) -> Iterator[AnyEvent]:
+        """An invalid file stops the state's fold while it stands."""
+        for file, event in zip(files, self.each(files), strict=True):
+            yield event or events.load(self.place.repo, *file)
+
+    def change(
+        self, old_tree: str | None, new_tree: str | None, limit: int
+    ) -> tuple[list[AnyEvent], list[AnyEvent]] | None:
+        """The events that go and those that come. None past `limit`, or if a file was tampered with."""
+        with suppress(MissingObject):
+            changes = events.changed_in_trees(self.place.repo, old_tree, new_tree)
+            if len(changes) <= limit and not any(was and now for was, now in changes.values()):
+                going = [*self.each([(path, was) for path, (was, _) in changes.items() if was])]
+                coming = [*self.each([(path, now) for path, (_, now) in changes.items() if now])]
+                found = {event.id for event in (*going, *coming) if event}
+                if len(found) == len(changes):
+                    return [*filter(None, going)], [*filter(None, coming)]
+        return None
+
+    def parting(self, old: str, new: str) -> Parting | None:
+        if (old, new) not in self._partings:
+            self._partings[old, new] = parting(self.place, old, new)
+        return self._partings[old, new]
+
+    def moved(self, old: str, new: str, limit: int) -> list[AnyEvent] | None:
+        """The events in which two commits' trees or histories differ. None if they may be over `limit`."""
+        if (apart := self.parting(old, new)) is None:
+            return None
+        deltas = (*apart.lost, *apart.gained)
+        files = {file for delta in deltas for file in (*delta.added.items(), *delta.removed.items())}
+        change = self.change(self.place.events_tree(old), self.place.events_tree(new), limit)
+        if change is None or len(files) > limit:
+            return None
+        with suppress(MissingObject):
+            return [*change[0], *change[1], *filter(None, self.each(sorted(files)))]
+        return None
