@@ -10,7 +10,8 @@ from pathlib import Path
 from shlex import quote
 from typing import TypeVar
 
-from ledger.cache.database import CacheDamaged, Database
+from ledger.cache.database import Database
+from ledger.cache.pages import CacheDamaged
 from ledger.cache.snapshot import Snapshot
 from ledger.commands.command import Command
 from ledger.commands.transaction import ReceiptT, checked_name

@@ -130,7 +130,8 @@ class Tracker:
             return None
         self._ignore_views(snapshot)
         earlier = cache(partial(snapshot.nearby_state, manifest.commit))
-        return views.amend(earlier, state, history, moved, list(manifest.files))
+        written = {name: partial((self.folder / name).read_text, encoding="utf-8") for name in manifest.files}
+        return views.amend(earlier, state, history, moved, written)
 
     def _added_since(self, snapshot: Snapshot, now: Mapping[str, Any]) -> list[AnyEvent] | None:
         """The events since the views were written, if they are the only change and all sort last."""

@@ -1,5 +1,6 @@
 """Each batch or import, whether it stands, and the exact command that takes it back."""
 
+import re
 import shlex
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -16,6 +17,7 @@ from ledger_projections.state import State
 
 _SCRATCH = ".ledger-work"
 _MAX_NAMED = 5
+_PLAIN_NAME = re.compile("[a-z0-9-]+")
 INCOMPLETE = "This is a shallow clone, so history is missing. `git fetch --unshallow` brings it."
 
 
@@ -153,7 +155,26 @@ def _how_to_run(own_branch: str | None) -> str:
 
 
 def render(state: State, history: History) -> str:
-    sections = [_section(history, recipe) for recipe in recipes(state, history)]
+    return _page(history, [_section(history, recipe) for recipe in recipes(state, history)])
+
+
+def amend(state: State, history: History, moved: Sequence[AnyEvent], written: str) -> str:
+    """Keeps the sections of the `written` page whose batches have none of the events that moved."""
+    batches = history.batches()
+    # Only a forged name could put a heading inside a section.
+    if any(may_supersede(event.type) for event in moved) or not all(map(_PLAIN_NAME.fullmatch, batches)):
+        return render(state, history)
+    kept = {text.partition("\n")[0]: f"## {text}".rstrip() for text in written.split("\n## ")[1:]}
+    for event in moved:
+        kept.pop(event.batch or "", None)
+    sections = [
+        kept.get(batch) or _section(history, _recipe(state, history, batch, ids))
+        for batch, ids in batches.items()
+    ]
+    return _page(history, sections)
+
+
+def _page(history: History, sections: Sequence[str]) -> str:
     return markdown.page(
         "# Undo Recipes",
         None if history.complete else INCOMPLETE,

@@ -1,6 +1,6 @@
 """Which events the fold has tied together: those that read or set rows with the same key, in any table.
 
-A key that ends in an event's id counts as that id. An event is tied to its own id without a row to say so.
+A key that ends in an event's id counts as that id. An event's tie to its own id needs no row.
 """
 
 from collections.abc import Iterable, Iterator

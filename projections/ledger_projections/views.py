@@ -1,6 +1,6 @@
 """Every view of a ledger, by its path under `tracker/`."""
 
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 
 from ledger_events.base import AnyEvent
@@ -78,7 +78,7 @@ def amend(
     state: State,
     history: History,
     moved: Sequence[AnyEvent],
-    written: Collection[str],
+    written: Mapping[str, Callable[[], str]],
 ) -> dict[str, str | Patch | None]:
     """What becomes of the views that were `written` for the `earlier` state. None is a view that goes.
 
@@ -89,7 +89,7 @@ def amend(
     views: dict[str, str | Patch] = {}
     kept, types = {RECIPES}, {event.type for event in moved}
     if any(event.batch or may_supersede(event.type) for event in moved):
-        views[RECIPES] = recipes.render(state, history)
+        views[RECIPES] = recipes.amend(state, history, moved, written.get(RECIPES, str)())
     for subject in subjects_of(history.types()):
         folders = tuple(name for name in subject.views if name.endswith("/"))
         amended = _amended(subject, earlier, state) if reads_any(subject, types) else {}

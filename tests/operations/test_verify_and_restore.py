@@ -129,7 +129,7 @@ def test_verify_does_not_trust_the_cache(site):
     site.book.close()
     with sqlite3.connect(site.git_dir / "ledger/cache/cache.sqlite") as cache:
         # The cache forgets that the decision is calibrated, and the views are then made from it.
-        assert cache.execute("DELETE FROM rows WHERE CAST(value AS TEXT) LIKE '\"00000002-%'").rowcount
+        assert cache.execute("DELETE FROM pages WHERE name = 'decisions.calibrated'").rowcount
     (site.git_dir / "ledger-views").write_text(
         (site.git_dir / "ledger-views").read_text().replace('"code": "', '"code": "older')
     )
