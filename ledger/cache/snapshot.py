@@ -9,6 +9,7 @@ from ledger.cache.archive import GitArchive
 from ledger.cache.database import Part
 from ledger.cache.reading import Reader
 from ledger.cache.rules import load_rules
+from ledger.collector import collector_paused
 from ledger.commands.rules import Rules
 from ledger.store.place import Place
 from ledger.store.placement import placement_in
@@ -59,6 +60,7 @@ class Snapshot:
         """The events that another commit's history or tree has otherwise. None if they are many."""
         return self._reader.moved(commit, self.commit, affordable(self.state))
 
+    @collector_paused()
     def views(self) -> dict[str, str]:
         # The history's fold is first, so that the state's can reuse the memory that its walk took.
         history = self.history

@@ -10,6 +10,7 @@ from typing import Any
 
 from ledger.cache.snapshot import Snapshot
 from ledger.cache.version import code_version
+from ledger.collector import collector_paused
 from ledger.outputs.view_folder import SET_ASIDE, ViewFolder
 from ledger.store import trees
 from ledger.store.checkout import Checkout, checkouts, git_in
@@ -88,6 +89,7 @@ class Tracker:
                 f"  hint: rename yours with `{git} mv {old} {new}`, commit that, and run `ledger rebuild`"
             )
 
+    @collector_paused()
     def refresh(self, snapshot: Snapshot, *, from_nothing: bool = False) -> None:
         """The caller holds the writers' lock."""
         basis, committed = self._basis(snapshot), self.committed()

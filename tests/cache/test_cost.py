@@ -2,6 +2,7 @@
 
 import shutil
 from contextlib import contextmanager
+from datetime import UTC, datetime
 
 import pytest
 
@@ -61,6 +62,22 @@ def test_an_undo_of_an_old_event_its_diff_and_its_restore(clones):
         assert book.audit.diff("HEAD~1").changes == undone.changes
         assert "lineup-07\n" not in Folder(book.path).view("decisions-log.md")
         assert book.undo(undone.commit, reason="a test").status == "restored"
+
+
+def test_an_undo_of_a_correction_that_a_confident_miss_shows(clones):
+    book, _ = clones
+    corrected = book.correct("2026-05-04-lineup-07", "SIT the catcher")
+    assert "SIT the catcher" in Folder(book.path).view("calibration-review.md")
+    with reading_few_events():
+        book.undo(corrected.commit, reason="a test")
+    assert "SIT the catcher" not in Folder(book.path).view("calibration-review.md")
+
+
+def test_two_equal_rows_of_a_view_are_not_mistaken_for_each_other(book):
+    book._engine.clock = lambda: datetime(2026, 5, 4, tzinfo=UTC)
+    made = [book.questions.forecast("Is it flaky?", chance) for chance in (0.7, 0.2, 0.7)]
+    book.undo(made[2].event_id, reason="a test")
+    assert book.rebuild(check=True).ok
 
 
 def test_an_undo_of_a_forecast(clones):
