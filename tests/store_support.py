@@ -20,6 +20,7 @@ NO_HOOKS = ("-c", "core.hooksPath=/dev/null")
 _LINE = """#!/bin/sh
 [ ! -e "$0.down" ] || { echo "the line is down" >&2; exit 255; }
 [ ! -e "$0.silent" ] || exec sleep 600
+[ ! -e "$0.slow" ] || { sh -c "$2" | sh "$0.slow"; exit; }
 case $2 in git-receive-pack*) [ ! -e "$0.lossy" ] || { sh -c "$2"; sh "$0.lossy"; exit 255; } ;; esac
 exec sh -c "$2"
 """
@@ -137,7 +138,10 @@ class Hub:
 
     @contextmanager
     def line(self, state, then=""):
-        """`down` refuses, `silent` never answers, and `lossy` fails a push after it has landed."""
+        """`down` refuses, `silent` never answers, and `lossy` fails a push after it has landed.
+
+        With `slow`, what the remote says passes through the commands in `then`.
+        """
         flag = self._line.with_suffix(f".{state}")
         flag.write_text(then)
         try:

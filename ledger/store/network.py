@@ -1,21 +1,32 @@
 """Runs the git commands that reach a remote, and tells a failure that a retry can mend from the rest."""
 
+import math
 import os
 import re
 import signal
 import subprocess
+import time
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
+from tempfile import NamedTemporaryFile
 
 from ledger.errors import Busy, LedgerError, Problem, Unusable
 from ledger.store.git import complaint, environment
 from ledger.store.locks import patience_seconds
 
-NETWORK_WAIT_SECONDS = 60
+SILENCE_SECONDS = 60
+_LOOK_SECONDS = 0.25
 Done = subprocess.CompletedProcess[bytes]
 
 _SETTINGS = ("-c", "gc.auto=0", "-c", "maintenance.auto=false", "-c", "core.fsync=committed")
+# A meter ends in a carriage return until it is done. Git pads a remote's lines with spaces.
+_PROGRESS = re.compile(
+    rb"(?<![^\r\n])(remote: )?("
+    rb"[A-Z][a-z ]+: +\d[^\r\n]*(\r(?!(remote: )?\n)|, (done|completed with \d+ local objects?)\. *\n)"
+    rb"|Delta compression using up to \d+ threads\.? *\n|Total \d+ \(delta \d+\), reused [^\r\n]*\n"
+    rb")"
+)
 _RETRY = "try again, a write with the same --key; offline, write with --no-push and sync later"
 _SIGN_IN = "sign in so that git reaches it with no prompt, using a credential helper or an ssh key"
 # What git says when trying again cannot help: the error's code, the signs, and the way out.
@@ -51,30 +62,51 @@ _LASTING = (
 
 
 def run(*arguments: str, cwd: Path, env: Mapping[str, str], patient: bool = False) -> Done:
-    """A `patient` command has no time limit, since it may have a whole history to bring."""
-    seconds = None if patient else max(1, patience_seconds(NETWORK_WAIT_SECONDS))
+    """Gives up after a silence, so a command that may take long needs `--progress`.
+
+    A `patient` command is never given up on.
+    """
+    seconds = math.inf if patient else max(1, patience_seconds(SILENCE_SECONDS))
     command = ["git", *_SETTINGS, *arguments]
-    # Without a terminal, ssh fails instead of asking for a password that nobody will type.
-    with subprocess.Popen(
-        command,
-        cwd=cwd,
-        env=environment(env),
-        stdin=subprocess.DEVNULL,
-        stdout=subprocess.PIPE,
-        stderr=subprocess.PIPE,
-        start_new_session=True,
-    ) as process:
+    with (
+        # Git shows no progress while it receives a few large objects, but it copies each piece to this file.
+        NamedTemporaryFile(prefix="git-ledger-") as received,
+        # Without a terminal, ssh fails instead of asking for a password that nobody will type.
+        subprocess.Popen(
+            command,
+            cwd=cwd,
+            env=environment({**env, "GIT_TRACE_PACKFILE": received.name}),
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            start_new_session=True,
+        ) as process,
+    ):
         try:
-            output = process.communicate(timeout=seconds)
-            return subprocess.CompletedProcess(command, process.returncode, *output)
-        except subprocess.TimeoutExpired as late:
-            said = b"fatal: no answer in %d seconds" % late.timeout
-            return subprocess.CompletedProcess(command, 1, b"", said)
+            output, said = _listen(process, received.fileno(), seconds)
+            return subprocess.CompletedProcess(command, process.returncode, output, _PROGRESS.sub(b"", said))
+        except subprocess.TimeoutExpired:
+            return subprocess.CompletedProcess(command, 1, b"", b"fatal: no answer in %d seconds" % seconds)
         finally:
             # Git removes its lock files on this signal, and its ssh ends with it.
             if process.returncode is None:
                 with suppress(ProcessLookupError):
                     os.killpg(process.pid, signal.SIGTERM)
+
+
+def _listen(process: subprocess.Popen[bytes], received: int, seconds: float) -> tuple[bytes, bytes]:
+    """All of stdout and stderr. Raises `TimeoutExpired` if nothing is said or received for so long."""
+    heard_bytes, heard_at = 0, time.monotonic()
+    while True:
+        try:
+            return process.communicate(timeout=_LOOK_SECONDS)
+        except subprocess.TimeoutExpired as so_far:
+            said_bytes = len(so_far.stdout or b"") + len(so_far.stderr or b"")
+            if said_bytes > heard_bytes or os.fstat(received).st_size:
+                heard_bytes, heard_at = said_bytes, time.monotonic()
+                os.ftruncate(received, 0)
+            elif time.monotonic() - heard_at >= seconds:
+                raise
 
 
 def failure(remote: str, done: Done, hint: str = _RETRY) -> LedgerError:

@@ -14,7 +14,7 @@ from ledger.store.checkout import steps_on
 from ledger.store.git import complaint
 from ledger.store.place import Place
 
-FETCH = ("fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--refmap=")
+FETCH = ("fetch", "--progress", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--refmap=")
 """With no refmap, since a mirror's own refspec would also overwrite the local branch."""
 # One more would mean every branch, and bring the whole history of the code too.
 _WHOLE_BRANCH = "--depth=2147483646"
@@ -149,7 +149,7 @@ class Remote:
 
     def push(self, commit: str, seen: str | None) -> bool:
         """Whether the remote has the commit now. False if its branch has moved on from `seen`."""
-        pushing = ("push", "--porcelain", "--", self.name, f"{commit}:{self._place.ref}")
+        pushing = ("push", "--porcelain", "--progress", "--", self.name, f"{commit}:{self._place.ref}")
         done = self._run(*pushing)
         if _TOO_SHALLOW in done.stdout:
             self._unshallow(self, Remote(self._place))
