@@ -11,10 +11,13 @@ from pathlib import Path
 
 import pygit2
 
+from ledger.collector import collector_paused
 from ledger.errors import Busy, LedgerError
 from ledger.store import log
 from ledger.store.finding import ledgers_in, locate
 from ledger.store.guard import Breach, judge
+from ledger.store.heartbeat import heartbeat
+from ledger.store.passed import has_passed, note_passed
 from ledger.store.place import Place
 from ledger.store.placement import placement_in
 from ledger.store.reverts import declare_in_message
@@ -41,11 +44,21 @@ def _refuse(place: Place, breaches: list[Breach], *way_out: str) -> int:
     return REFUSED
 
 
+def _breaches(place: Place, old: str | None, new: str) -> list[Breach]:
+    if old and has_passed(place, old, new):
+        return []
+    with heartbeat("Checking events"), collector_paused():
+        breaches = judge(place, old, new)
+    if old and not breaches:
+        note_passed(place, old, new)
+    return breaches
+
+
 def _guard(place: Place, old: str, new: str, ref: str | None = None) -> int:
     """With the code, the branch that moves need not be the one that is checked out."""
     if ref:
         place = replace(place, branch=ref.removeprefix("refs/heads/"))
-    if not (breaches := judge(place, old, new)):
+    if not (breaches := _breaches(place, old, new)):
         return 0
     source, events = shlex.quote(place.branch), shlex.quote(f":/{place.events}")
     return _refuse(
@@ -83,7 +96,7 @@ def _receive(place: Place, old: str, new: str) -> int:
     if not new.strip("0"):
         _say(f"git-ledger refuses to delete the ledger's branch {place.branch}.", override)
         return REFUSED
-    if not (breaches := judge(place, old if old.strip("0") else None, new)):
+    if not (breaches := _breaches(place, old if old.strip("0") else None, new)):
         for name in filter(why_missing, placement_in(place.rules(new)).subjects):
             _say(f"git-ledger: this remote lacks the subject {name}, and keeps its events unread")
         return 0

@@ -50,12 +50,14 @@ class Installer:
 
     def install(self, python: str) -> None:
         self._own.mkdir(exist_ok=True)
-        script = files(__package__).joinpath(SCRIPT).read_text(encoding="utf-8")
-        _write_program(self._own / SCRIPT, script.replace("@PYTHON@", shlex.quote(python)))
+        text = files(__package__).joinpath(SCRIPT).read_text(encoding="utf-8")
+        _write_program(self._own / SCRIPT, text.replace("@PYTHON@", shlex.quote(python)))
         for name in self._names:
             file = self._own / name
             if _is_ours(file) or not (file.exists() or file.is_symlink()):
-                call = f'[ ! -f "${{0%/*}}/{SCRIPT}" ] || exec "${{0%/*}}/{SCRIPT}" {name} "$@"'
+                # Sourced, since git runs a dozen hooks for each commit, and each shell costs time.
+                script = f'"${{0%/*}}/{SCRIPT}"'
+                call = f'[ ! -f {script} ] || {{ set -- {name} "$@"; . {script}; }}'
                 _write_program(
                     file, f"#!/bin/sh\n{_SIGNATURE}; `ledger hooks uninstall` removes it.\n{call}\n"
                 )

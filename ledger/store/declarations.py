@@ -13,6 +13,7 @@ from functools import cache, cached_property
 from ledger.store import events, log, messages, notes, titles
 from ledger.store.log import Delta
 from ledger.store.place import NOTES, Place
+from ledger.store.readings import Readings
 from ledger.store.trees import Difference, Entry
 from ledger_events.base import EVENT_ID_PATTERN, AnyEvent
 from ledger_events.codec import InvalidEvent, id_in
@@ -46,9 +47,12 @@ def is_on_a_remote(place: Place, commit: str) -> bool:
 class Declarations:
     """With `look_around`, a squashed revert is also known by the branch that it was squashed from."""
 
-    def __init__(self, place: Place, deltas: list[Delta], *, look_around: bool = True) -> None:
+    def __init__(
+        self, place: Place, deltas: list[Delta], *, look_around: bool = True, readings: Readings | None = None
+    ) -> None:
         self._place, self._repo, self._deltas = place, place.repo, deltas
         self._look_around = look_around
+        self._readings = readings or Readings(place.repo)
         self._is_ancestor = cache(place.repo.is_ancestor)
         self._restored_by = cache(self._restores_of)
         self._tree = cache(lambda commit: events.EventTree(place.repo, place.events_tree(commit)))
@@ -198,7 +202,8 @@ class Declarations:
         names = set(messages.named_by(trailer, trailers))
         ids = {name for name in names if re.fullmatch(EVENT_ID_PATTERN, name)}
         if names != ids:
-            ids.update(event.id for event in self._events(moved) if event.batch in names)
+            self._readings.read_ahead(moved.items())
+            ids.update(id_in(path) for path, e in moved.items() if self._readings.of(path, e).batch in names)
         cited = {
             self._place.file(delta.commit, NOTES + name)
             for name in messages.named_by(messages.NOTE, trailers)

@@ -1,6 +1,6 @@
 """Judges a move of the branch by what it does to events. Ancestry does not matter, so a rebase passes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,9 +12,10 @@ from ledger.store.declarations import Declarations, is_on_a_remote
 from ledger.store.finding import moved_in
 from ledger.store.log import Delta
 from ledger.store.place import NOTES, Place
+from ledger.store.readings import Readings
 from ledger.store.repository import MissingObject
 from ledger.store.trees import Entry
-from ledger_events.codec import InvalidEvent, id_in
+from ledger_events.codec import id_in
 
 _MAX_COMMITS_CHECKED_IN_PROCESS = 20
 # An undo comes after its event, so older commits are not searched for one. `verify` searches them all.
@@ -122,6 +123,7 @@ class _Move:
         self._changes = events.changed(place, old, new)
         self._tree = events.EventTree(place.repo, place.events_tree(new))
         self._plain_writes: dict[str, bool] = {}
+        self._readings = Readings(place.repo)
 
     @cached_property
     def _gained(self) -> list[Delta]:
@@ -150,14 +152,18 @@ class _Move:
 
     @cached_property
     def _ever_declared(self) -> Declarations:
-        return Declarations(self._place, self._whole_history)
+        return Declarations(self._place, self._whole_history, readings=self._readings)
 
     @cached_property
     def _declared_before(self) -> Declarations:
-        return Declarations(self._place, self._old_history)
+        return Declarations(self._place, self._old_history, readings=self._readings)
 
     def breaches(self) -> Iterator[Breach]:
-        declared = Declarations(self._place, self._gained)
+        declared = Declarations(self._place, self._gained, readings=self._readings)
+        self._readings.read_ahead(
+            (path, e) for path, (was, now) in self._changes.items() if (e := now or was)
+        )
+        self._read_messages(self._adders[path] for path in self._changes if path in self._adders)
         dropped = set()
         for path, (was, now) in self._changes.items():
             if now:
@@ -209,11 +215,8 @@ class _Move:
             for path, (was, now) in self._changes.items()
             if now and not was and path in self._adders and self._old
         }
-        files = events.with_contents(self._repo, list(arrivals.items()))
-        moments = []
-        for file in files:
-            with suppress(InvalidEvent):
-                moments.append(int(events.decode(self._repo, *file).recorded_at.timestamp()))
+        readings = (self._readings.of(*file) for file in arrivals.items())
+        moments = [reading.seconds for reading in readings if reading.seconds is not None]
         if not moments:
             return set()
         recent = log.walk(self._place, self._old, after_seconds=min(moments) - _CLOCK_SKEW_SECONDS)
@@ -230,14 +233,14 @@ class _Move:
                     yield Breach("unproven", path)
 
     def _was_event(self, path: str, entry: Entry) -> bool:
-        return not events.flaw(self._repo, path, entry)
+        return not self._readings.of(path, entry).flaw
 
     def _judge_arrival(self, path: str, was: Entry | None, now: Entry) -> Iterator[Breach]:
         culprit, adder = self._culprits.get(path), self._adders.get(path)
         is_new = not was and adder and self._is_plain_write(adder)
         if not is_new and self._originals.get(path, now) != now:
             yield Breach("altered", path, culprit)
-        elif flaw := events.flaw(self._repo, path, now):
+        elif flaw := self._readings.of(path, now).flaw:
             yield Breach("invalid", path, culprit, flaw)
         elif twin := twin_of(self._tree, path):
             yield Breach("invalid", path, culprit, f"{twin} has the same id")
@@ -246,10 +249,15 @@ class _Move:
         elif not was and not adder:
             yield Breach("undo_dropped", path)
 
+    def _read_messages(self, deltas: Iterable[Delta]) -> None:
+        commits = list(dict.fromkeys(delta.commit for delta in deltas))
+        for commit, content in zip(commits, self._repo.read_each(commits), strict=True):
+            trailers = messages.trailers_in(content.decode(errors="replace").partition("\n\n")[2])
+            self._plain_writes[commit] = bool(messages.named_by(messages.TYPE, trailers))
+
     def _is_plain_write(self, delta: Delta) -> bool:
         if delta.commit not in self._plain_writes:
-            trailers = messages.trailers_in(self._repo.commit(delta.commit).message)
-            self._plain_writes[delta.commit] = bool(messages.named_by(messages.TYPE, trailers))
+            self._read_messages([delta])
         return self._plain_writes[delta.commit]
 
     def _judge_rewrite(self, lost: list[Delta], dropped: set[str]) -> Iterator[Breach]:

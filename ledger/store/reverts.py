@@ -10,6 +10,7 @@ from ledger.store.declarations import added_by
 from ledger.store.place import Place
 from ledger.store.trees import Entry
 from ledger_events.base import AnyEvent
+from ledger_events.codec import InvalidEvent
 
 # After `git revert -n A B`, git remembers only B. The hook script lists both in this file.
 _REVERTING = "ledger-reverting"
@@ -49,8 +50,11 @@ def _staged(place: Place) -> tuple[dict[str, Entry], dict[str, Entry]]:
 
 
 def _events(place: Place, files: dict[str, Entry]) -> list[AnyEvent]:
-    valid = (file for file in files.items() if not events.flaw(place.repo, *file))
-    return [events.decode(place.repo, *file) for file in valid]
+    found = []
+    for file in events.with_contents(place.repo, list(files.items())):
+        with suppress(InvalidEvent):
+            found.append(events.decode(place.repo, *file))
+    return found
 
 
 def _append_paragraph(message_file: Path, paragraph: str, comment: str) -> None:

@@ -1,0 +1,90 @@
+"""The hooks start no more processes than they need. Git's trace and a wrapper around Python count them."""
+
+import sys
+
+import pytest
+
+from tests.store_support import write_program
+
+EARLIER_STUB = """#!/bin/sh
+# Written by git-ledger; `ledger hooks uninstall` removes it.
+[ ! -f "${0%/*}/ledger-hook" ] || exec "${0%/*}/ledger-hook" NAME "$@"
+"""
+
+
+def watch_python(site):
+    """Gives a function that lists the actions for which the hooks have started Python."""
+    script, python, log = (site.git_dir / name for name in ("hooks/ledger-hook", "python", "started"))
+    write_program(python, f"#!/bin/sh\necho \"$4\" >>'{log}'\nexec '{sys.executable}' \"$@\"\n")
+    script.write_text(script.read_text().replace("\nhook=", f"\npython='{python}'\nhook="))
+    log.touch()
+    return lambda: log.read_text().split()
+
+
+def git_commands(site, *command):
+    """The git processes that a command starts, each as its arguments."""
+    trace = site.git_dir / "trace"
+    trace.write_text("")
+    site.git(*command, env={"GIT_TRACE": str(trace)})
+    return [
+        line.partition("built-in: git ")[2] for line in trace.read_text().splitlines() if "built-in" in line
+    ]
+
+
+def test_a_rebase_starts_no_process_for_a_replayed_write_or_revert(hub):
+    site = hub.clone("clone", hooks=True)
+    site.git("revert", "--no-edit", site.write().commit)
+    kept = [site.write() for _ in range(3)]
+    theirs, started = hub.remote.write(), watch_python(site)
+    site.git("fetch")
+    commands = git_commands(site, "rebase", "origin/main")
+    assert started() == ["guard", "refresh-if-free"]
+    # For the checkout at its start, the two halves of the branch's move, and `post-rewrite`.
+    assert sum(command.startswith("config --get-regexp") for command in commands) == 4
+    assert all(receipt.decision_id in site.view("decisions-log.md") for receipt in (*kept, theirs))
+    site.assert_sound()
+
+
+def test_a_rebase_still_declares_a_revert_that_was_made_without_hooks(hub):
+    site = hub.clone("clone", hooks=True)
+    undone = site.write(push=True)
+    site.unguarded("revert", "--no-edit", undone.commit)
+    hub.remote.write()
+    site.git("pull", "--rebase")
+    assert f"Ledger-Undo: {undone.event_id}" in site.git("log", "-1")
+
+
+def test_a_push_is_judged_once_and_that_lets_no_other_move_through(hub):
+    site = hub.clone("clone")
+    site.write()
+    started = watch_python(hub.remote)
+    site.git("push")
+    assert started() == ["receive"]
+    assert "was dropped" in hub.remote.try_git("update-ref", "refs/heads/main", "main~").stderr
+
+
+def test_a_revert_is_judged_once(site):
+    undone = site.write()
+    site.write()
+    # Without the cache's own look at history, every walk is the guard's.
+    for name in ("post-commit", "reference-transaction"):
+        hook = site.git_dir / "hooks" / name
+        hook.write_text(hook.read_text().replace("\n[", '\n[ "$1" = prepared ] || exit 0\n['))
+    commands = git_commands(site, "revert", "--no-edit", undone.commit)
+    assert sum(command.startswith("rev-list") for command in commands) == 1
+    check = "import sys, pathlib; from ledger.handler import integrity; from ledger.store import finding\n"
+    check += "assert integrity.check_branch(finding.locate(pathlib.Path())).tip_changed"
+    commands = git_commands(site, "-c", f"alias.check=!'{sys.executable}' -c '{check}'", "check")
+    assert not any(command.startswith("rev-list") for command in commands)
+
+
+@pytest.mark.parametrize("then", ["install", "uninstall"])
+def test_the_stubs_of_an_earlier_release_work_and_are_known_as_ours(site, then):
+    stubs = [site.git_dir / "hooks" / hook.name for hook in site.book.hooks.status().hooks]
+    current = [stub.read_text() for stub in stubs]
+    for stub in stubs:
+        stub.write_text(EARLIER_STUB.replace("NAME", stub.name))
+    status = site.book.hooks.status()
+    assert (status.guard, {hook.state for hook in status.hooks}) == ("on", {"installed"})
+    getattr(site.book.hooks, then)()
+    assert [stub.read_text() for stub in stubs if stub.exists()] == (current if then == "install" else [])
