@@ -88,3 +88,13 @@ def test_the_stubs_of_an_earlier_release_work_and_are_known_as_ours(site, then):
     assert (status.guard, {hook.state for hook in status.hooks}) == ("on", {"installed"})
     getattr(site.book.hooks, then)()
     assert [stub.read_text() for stub in stubs if stub.exists()] == (current if then == "install" else [])
+
+
+def test_the_guard_on_a_remote_says_that_it_is_at_work(hub):
+    site, script = hub.clone("clone"), hub.remote.git_dir / "hooks/ledger-hook"
+    # With beats this quick, every check is a long one.
+    hasty = "import runpy, ledger.store.heartbeat as h; h._BEAT_SECONDS = 0.001; h._LEAST_WORK_SECONDS = 0; "
+    hasty += 'runpy.run_module("ledger.hook_runner", run_name="__main__")'
+    script.write_text(script.read_text().replace("-m ledger.hook_runner", f"-c '{hasty}'"))
+    site.write()
+    assert "remote: Checking events: " in site.try_git("push", expect=0).stderr
