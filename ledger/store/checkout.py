@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from shlex import quote
 
@@ -51,13 +52,13 @@ class Checkout:
     def variables(self) -> dict[str, str]:
         return {"GIT_DIR": str(self.git_dir), "GIT_WORK_TREE": str(self.home)} if self.missing else {}
 
-    @property
+    @cached_property
     def index(self) -> Path:
         return self.git_dir / "index"
 
     def head(self) -> str:
         """The ref that is checked out, or the commit when HEAD is detached."""
-        return first_line(self.git_dir / "HEAD").removeprefix("ref: ")
+        return first_line(f"{self.git_dir}/HEAD").removeprefix("ref: ")
 
     def commit(self, repo: Repository) -> str | None:
         head = self.head()
@@ -65,7 +66,7 @@ class Checkout:
 
     def rebase_state(self, name: str) -> str:
         """What a rebase that is under way has noted: its branch as `head-name`, its start as `orig-head`."""
-        states = (first_line(self.git_dir / backend / name) for backend in ("rebase-merge", "rebase-apply"))
+        states = (first_line(f"{self.git_dir}/rebase-{backend}/{name}") for backend in ("merge", "apply"))
         return next(filter(None, states), "")
 
     def _index_stamp(self) -> str:
@@ -77,12 +78,12 @@ class Checkout:
 
     def note_write(self, commit: str) -> None:
         """Remember the commit and the index that a write has left, to save comparing them again."""
-        with open(os.open(self.git_dir / _LAST_WRITE, os.O_WRONLY | os.O_CREAT, 0o666), "w") as file:
-            file.write(f"{commit} {self._index_stamp()}")
+        with open(os.open(f"{self.git_dir}/{_LAST_WRITE}", os.O_WRONLY | os.O_CREAT, 0o666), "wb") as file:
+            file.write(f"{commit} {self._index_stamp()}".encode())
             file.truncate()
 
     def index_differs(self, commit: str, folder: str) -> bool:
-        if first_line(self.git_dir / _LAST_WRITE) == f"{commit} {self._index_stamp()}":
+        if first_line(f"{self.git_dir}/{_LAST_WRITE}") == f"{commit} {self._index_stamp()}":
             return False
         compare = ("--literal-pathspecs", "diff-index", "--cached", "--quiet", commit, "--", folder)
         return try_git(*compare, cwd=self.home, env=self.variables).returncode == 1
@@ -103,14 +104,16 @@ def _all_checkouts(repo: Repository) -> Iterator[Checkout]:
     else:
         roots = {common: (common / (repo.setting("core.worktree") or "..")).resolve()}
     with suppress(FileNotFoundError):
-        for git_dir in sorted((common / "worktrees").iterdir()):
+        for name in sorted(os.listdir(f"{common}/worktrees")):
+            git_dir = common / "worktrees" / name
             if dot_git := first_line(git_dir / "gitdir"):
                 roots[git_dir] = (git_dir / dot_git).parent.resolve()
     if repo.work_tree:
         roots[repo.git_dir] = repo.work_tree
     for git_dir, root in roots.items():
         # A write asks this several times, so the usual case is spared a look at the disk.
-        leads_to = git_dir if root == repo.work_tree and root / ".git" == git_dir else git_dir_of(root)
+        is_usual = root == repo.work_tree and f"{root}/.git" == str(git_dir)
+        leads_to = git_dir if is_usual else git_dir_of(root)
         if leads_to == git_dir or (leads_to is None and git_dir == common and repo.setting("core.worktree")):
             yield Checkout(root, git_dir)
         elif leads_to is None:

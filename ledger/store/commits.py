@@ -1,6 +1,5 @@
 """Builds commits: who made them, and their signature when git is set up to sign."""
 
-import getpass
 import os
 import re
 from collections.abc import Sequence
@@ -26,6 +25,8 @@ def _without_address(name: str) -> Person:
 
 
 def _login_name() -> str:
+    import getpass
+
     try:
         return getpass.getuser()
     except (KeyError, OSError):
@@ -34,10 +35,11 @@ def _login_name() -> str:
 
 def git_user(repo: Repository, role: str = "AUTHOR") -> Person:
     """Who git says that we are; the login name where nobody has told it."""
+    settings = repo.settings()
 
     def setting(part: str) -> str:
         variable = f"GIT_{role}_{part.upper()}"
-        value = repo.overrides.get(variable) or os.environ.get(variable) or repo.setting(f"user.{part}") or ""
+        value = repo.overrides.get(variable) or os.environ.get(variable) or settings.get(f"user.{part}") or ""
         printable = value if value.isprintable() else "".join(filter(str.isprintable, value))
         return printable.replace("<", "").replace(">", "").strip()
 

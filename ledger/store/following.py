@@ -7,6 +7,7 @@ which `git pull` updates a work tree, so the two refuse and leave alone the same
 import os
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from itertools import accumulate
 from pathlib import Path
 from shlex import quote
 from subprocess import CompletedProcess
@@ -224,7 +225,8 @@ class Follower:
     def _is_edited(self, path: str, versions: Iterable[Entry | None]) -> bool:
         """Whether the path holds anything but one of these versions, or the start of one."""
         file = self._checkout.root / path
-        if any(folder.is_symlink() for folder in (file, *file.parents[: path.count("/")])):
+        way = accumulate(path.split("/"), lambda folder, name: f"{folder}/{name}")
+        if any(os.path.islink(f"{self._checkout.root}/{step}") for step in way):
             return True
         try:
             content = file.read_bytes()

@@ -19,8 +19,8 @@ from ledger.store.repository import Repository, first_line
 from ledger.store.trees import Difference, Entry
 
 
-def _path(repo: Repository) -> Path:
-    return repo.private_dir / "intent"
+def _path(repo: Repository) -> str:
+    return f"{repo.private_dir}/intent"
 
 
 def _name(repo: Repository, checkout: Checkout) -> str:
@@ -29,7 +29,7 @@ def _name(repo: Repository, checkout: Checkout) -> str:
 
 def is_pending(repo: Repository) -> bool:
     """Whether a write is under way, or died, or may have been followed by a power cut."""
-    return _path(repo).exists() or has_restarted(repo)
+    return os.path.exists(_path(repo)) or has_restarted(repo)
 
 
 @cache
@@ -42,27 +42,28 @@ def boot_id() -> str:
     return str(int(started_seconds // 10))
 
 
-def _boot_note(repo: Repository) -> Path:
-    return repo.private_dir / "boot"
+def _boot_note(repo: Repository) -> str:
+    return f"{repo.private_dir}/boot"
 
 
 def has_restarted(repo: Repository) -> bool:
     """Whether the last writer ran before the machine's last start."""
     try:
-        return _boot_note(repo).read_bytes() != boot_id().encode()
+        with open(_boot_note(repo), "rb", buffering=0) as file:
+            return file.read() != boot_id().encode()
     except (FileNotFoundError, NotADirectoryError, PermissionError):
         return False
 
 
 def note_boot(repo: Repository) -> None:
     """Only the name must be on disk: a note that a power cut has emptied says the same as an old one."""
-    _boot_note(repo).write_text(boot_id(), encoding="ascii")
+    Path(_boot_note(repo)).write_text(boot_id(), encoding="ascii")
     sync_folder(repo.private_dir)
 
 
 def begin(repo: Repository) -> bool:
     """False if the last writer left its intent behind."""
-    if not _boot_note(repo).exists():
+    if not os.path.exists(_boot_note(repo)):
         note_boot(repo)
     try:
         os.close(os.open(_path(repo), os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o666))
@@ -73,20 +74,20 @@ def begin(repo: Repository) -> bool:
 
 def note(repo: Repository, checkout: Checkout, changes: Difference) -> None:
     """These paths are about to change in a work tree and its index."""
-    with open(_path(repo), "a", encoding="ascii") as file:
-        file.write("\n" + json.dumps([_name(repo, checkout), changes]))
+    with open(_path(repo), "ab") as file:
+        file.write(b"\n" + json.dumps([_name(repo, checkout), changes]).encode())
 
 
 def note_settled(repo: Repository) -> None:
     """The paths noted so far agree with the branch. What happens to them from now on is the user's doing."""
-    with open(_path(repo), "a", encoding="ascii") as file:
-        file.write("\nsettled")
+    with open(_path(repo), "ab") as file:
+        file.write(b"\nsettled")
 
 
 def unsettled(repo: Repository) -> Iterator[tuple[Checkout, Difference]]:
     present = {_name(repo, checkout): checkout for checkout in checkouts(repo, missing_too=True)}
     with suppress(FileNotFoundError):
-        for line in _path(repo).read_bytes().rpartition(b"\nsettled")[2].splitlines():
+        for line in Path(_path(repo)).read_bytes().rpartition(b"\nsettled")[2].splitlines():
             # A line cut short was never acted on.
             with suppress(ValueError):
                 name, changes = json.loads(line)
@@ -99,4 +100,5 @@ def _entries(was: list[str] | None, now: list[str] | None) -> tuple[Entry | None
 
 
 def clear(repo: Repository) -> None:
-    _path(repo).unlink(missing_ok=True)
+    with suppress(FileNotFoundError):
+        os.unlink(_path(repo))

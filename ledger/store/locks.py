@@ -62,7 +62,8 @@ class WriterLock:
 
     def __init__(self, path: Path, seconds: float) -> None:
         self._path = path
-        path.parent.mkdir(exist_ok=True)
+        if not os.path.exists(path):
+            path.parent.mkdir(exist_ok=True)
         self._descriptor = os.open(path, os.O_RDWR | os.O_CREAT, 0o666)
         try:
             if not _flock_within(self._descriptor, seconds):
@@ -98,9 +99,11 @@ class WriterLock:
     def release(self, lock_file: Path) -> bool:
         """Remove a lock file if it is ours or a dead writer's. True if it is gone."""
         try:
+            if os.path.samestat(os.stat(lock_file), os.fstat(self._descriptor)):
+                os.unlink(lock_file)
+                return True
             with open(lock_file, "rb") as file:
-                ours = os.path.sameopenfile(file.fileno(), self._descriptor)
-                if not ours and not (file.read(len(MARKER) + 1) == MARKER and try_flock(file.fileno())):
+                if not (file.read(len(MARKER) + 1) == MARKER and try_flock(file.fileno())):
                     return False
                 # Its holder may have let go since it was opened, and git may have the name by now.
                 if os.path.samestat(os.fstat(file.fileno()), lock_file.stat()):

@@ -31,9 +31,10 @@ def joined(
     repo = writer.place.repo
     if repo.is_ancestor(theirs, ours):
         return ours
-    remote.fetch_base(ours, theirs)
-    if repo.is_ancestor(theirs, ours):
-        return ours
+    if writer.place.cut_off():
+        remote.fetch_base(ours, theirs)
+        if repo.is_ancestor(theirs, ours):
+            return ours
     if repo.is_ancestor(ours, theirs):
         return theirs
     place, bases = moved_in(writer.place, theirs), repo.merge_bases(ours, theirs)

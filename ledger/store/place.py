@@ -189,7 +189,7 @@ class Place:
     def rules(self, commit: str | None) -> bytes:
         """A commit's `ledger.yaml`; empty if it has none."""
         entry = self.file(commit, RULES_FILE)
-        return self.repo.read(entry.id) if entry and entry.mode.startswith("100") else b""
+        return self.repo.read_and_keep(entry.id) if entry and entry.mode.startswith("100") else b""
 
     def holds_ledger(self, commit: str | None) -> bool:
         return bool(self.file(commit, RULES_FILE))

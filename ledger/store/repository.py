@@ -100,6 +100,11 @@ class Repository:
         except (KeyError, OSError, pygit2.GitError):
             return self._read_with_git(object_id)
 
+    def read_and_keep(self, object_id: str) -> bytes:
+        """For the few objects that every write reads several times."""
+        content = self._recent[object_id] = self.read(object_id)
+        return content
+
     def read_each(self, object_ids: Sequence[str]) -> Iterator[bytes]:
         """Many objects are unpacked by git on another core, while the caller works on the earlier ones."""
         done = 0
@@ -155,7 +160,7 @@ class Repository:
         return found
 
     def symbolic_target(self, ref: str) -> str | None:
-        line = first_line((self.git_dir if ref == "HEAD" else self.common_dir) / ref)
+        line = first_line(f"{self.git_dir if ref == 'HEAD' else self.common_dir}/{ref}")
         return line.removeprefix("ref: ") if line.startswith("ref: ") else None
 
     def resolve(self, revision: str) -> str | None:
@@ -182,14 +187,14 @@ class Repository:
 
     def shallow_commits(self) -> list[str]:
         """The commits whose parents this clone lacks."""
-        path = self.common_dir / "shallow"
-        listed = sorted(path.read_text().split()) if path.exists() else []
+        path = f"{self.common_dir}/shallow"
+        listed = sorted(Path(path).read_text().split()) if os.path.exists(path) else []
         # Git also lists a first commit that lay exactly at the depth asked for.
         return [commit for commit in listed if self.commit(commit).parents]
 
     def settings(self) -> dict[str, str]:
         """The configuration as git itself sees it, includes and `git -c` and all, by name in lower case."""
-        changed = os.stat(self.common_dir / "config").st_mtime_ns
+        changed = os.stat(f"{self.common_dir}/config").st_mtime_ns
         if changed != self._config[0]:
             entries = (entry.partition("\n") for entry in os.fsdecode(self.git("config", "-lz")).split("\0"))
             found = {key: value if given else "true" for key, given, value in entries}
@@ -215,13 +220,16 @@ class Repository:
         self._config = (0, {})
 
 
-def first_line(path: Path) -> str:
-    """Empty if there is no such file."""
+def first_line(path: str | Path) -> str:
+    """Empty if there is no such file. A write reads a dozen, so this spares it Python's buffered files."""
     try:
-        with open(path, "rb") as file:
-            return os.fsdecode(file.readline().rstrip(b"\r\n"))
+        with open(path, "rb", buffering=0) as file:
+            start = b""
+            while b"\n" not in start and (piece := file.read(4096)):
+                start += piece
     except (FileNotFoundError, NotADirectoryError):
         return ""
+    return os.fsdecode(start.partition(b"\n")[0].rstrip(b"\r"))
 
 
 def git_dir_of(folder: Path) -> Path | None:

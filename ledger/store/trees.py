@@ -2,7 +2,8 @@
 
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from ledger.store.pack import NewObjects
@@ -25,8 +26,14 @@ Difference = dict[str, tuple[Entry | None, Entry | None]]
 """For each file that differs, what it held before and after."""
 
 
-def _rows(repo: Repository, tree: str | None) -> list[_Row]:
-    return _ENTRY.findall(repo.read(tree)) if tree else []
+def _rows(repo: Repository, tree: str | None) -> Sequence[_Row]:
+    return _parsed(repo.read(tree)) if tree else ()
+
+
+# A write goes down the same few trees to edit, to compare and to look up.
+@lru_cache(32)
+def _parsed(content: bytes) -> Sequence[_Row]:
+    return _ENTRY.findall(content)
 
 
 def _by_name(rows: Iterable[_Row]) -> dict[str, Entry]:

@@ -32,7 +32,7 @@ def _gc_is_running(repo: Repository) -> bool:
 
 
 def repack_if_due(repo: Repository) -> None:
-    packs = sum(name.endswith(".idx") for name in os.listdir(repo.common_dir / "objects" / "pack"))
+    packs = sum(name.endswith(".idx") for name in os.listdir(f"{repo.common_dir}/objects/pack"))
     if packs < MAX_PACKS or repo.setting("gc.auto") == "0" or _gc_is_running(repo):
         return
     with open(repo.private_dir / "repacking", "wb") as running:

@@ -102,7 +102,7 @@ class Writer:
         if not new.contents:
             return
         name, pack, index = new.packed()
-        folder = self._repo.common_dir / "objects" / "pack"
+        folder = self._repo.common_dir / "objects/pack"
         # Until a ref reaches the pack, only this file keeps `git gc --prune=now` away from it.
         keep = folder / f"{name}.keep"
         self._kept_packs.append(keep)
@@ -223,14 +223,16 @@ class Writer:
                         raise
 
     def _log_move(self, ref: str, old: str | None, new: str, following: Sequence[Checkout]) -> None:
-        if not following and not (self._repo.common_dir / "logs" / ref).exists():
+        own_log = f"{self._repo.common_dir}/logs/{ref}"
+        if not following and not os.path.exists(own_log):
             return
         who = git_user(self._repo, "COMMITTER")
         line = f"{old or '0' * 40} {new} {who.name} <{who.email}> {int(time.time())} +0000\tledger\n"
-        for log in (self._repo.common_dir / "logs" / ref, *(c.git_dir / "logs" / "HEAD" for c in following)):
-            log.parent.mkdir(parents=True, exist_ok=True)
-            with open(log, "a", encoding="utf-8", errors="surrogateescape") as file:
-                file.write(line)
+        for log in (own_log, *(f"{checkout.git_dir}/logs/HEAD" for checkout in following)):
+            if not os.path.exists(log):
+                Path(log).parent.mkdir(parents=True, exist_ok=True)
+            with open(log, "ab") as file:
+                file.write(line.encode(errors="surrogateescape"))
         for checkout in following:
             checkout.note_write(new)
 
