@@ -27,6 +27,8 @@ _PROGRESS = re.compile(
     rb"|Delta compression using up to \d+ threads\.? *\n|Total \d+ \(delta \d+\), reused [^\r\n]*\n"
     rb")"
 )
+# On a narrow screen, git would break a meter into two lines.
+_WIDE = {"COLUMNS": "200"}
 _RETRY = "try again, a write with the same --key; offline, write with --no-push and sync later"
 _SIGN_IN = "sign in so that git reaches it with no prompt, using a credential helper or an ssh key"
 # What git says when trying again cannot help: the error's code, the signs, and the way out.
@@ -75,7 +77,7 @@ def run(*arguments: str, cwd: Path, env: Mapping[str, str], patient: bool = Fals
         subprocess.Popen(
             command,
             cwd=cwd,
-            env=environment({**env, "GIT_TRACE_PACKFILE": received.name}),
+            env=environment({**env, **_WIDE, "GIT_TRACE_PACKFILE": received.name}),
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,

@@ -65,8 +65,9 @@ def test_a_check_that_is_stuck_shows_no_sign_of_life():
     assert subprocess.run([sys.executable, "-c", stuck], capture_output=True, check=True).stderr == b""
 
 
-def test_a_refusal_is_quoted_without_the_progress_before_it(hub):
+def test_a_refusal_is_quoted_without_the_progress_before_it(hub, monkeypatch):
     site = hub.clone("clone")
+    monkeypatch.setenv("COLUMNS", "20")
     meter = r"Checking events: 1 s\rChecking events: 1 s, done.\n"
     on_receiving(hub, rf"printf '{meter}Open reviews: 2\r\nnot today\n'; exit 1")
     reason = failure(site.write, push=True).problems[0].reason
