@@ -13,6 +13,7 @@ from benchmarks.sizes import BATCH, HUGE, LARGE, REBASED_COMMITS, SMALL, USUAL
 from benchmarks.timing import Trial, medians_ms, timed
 from benchmarks.workshop import Workshop
 from ledger import Ledger
+from ledger_hooks.installer import GUARDS, WORK_TREE_HOOKS
 
 
 def _growth(shop: Workshop, works: Mapping[str, Callable[[Path], Trial]]) -> Iterator[Result]:
@@ -83,17 +84,20 @@ def rebase(shop: Workshop) -> Iterator[Result]:
         for _ in range(REBASED_COMMITS):
             book.submit(ledgers.decision(next(FRESH)))
 
-    def pull(*, hooks: bool) -> float:
+    def pull(hooks: str) -> float:
         folder = shop.copy(ahead)
-        ledger(folder, "hooks", "install" if hooks else "uninstall")
+        ledger(folder, "hooks", "uninstall" if hooks == "none" else "install")
+        for name in (*GUARDS, *WORK_TREE_HOOKS) if hooks == "empty" else ():
+            (folder / ".git/hooks" / name).write_text("#!/bin/sh\n")
         os.sync()
         ms, _ = timed(git, folder, "pull", "--quiet", "--rebase", "origin", "main")
-        if hooks:
+        if hooks == "ours":
             require_in_views(folder, upstream)
         behind, replayed = commits_in(folder, f"HEAD..{tip(hub)}"), commits_in(folder, f"{tip(hub)}..HEAD")
         require((behind, replayed) == (0, REBASED_COMMITS), f"{replayed} commits replayed, {behind} behind")
         return ms
 
-    ours, theirs = medians_ms(3, partial(pull, hooks=True), partial(pull, hooks=False))
+    ours, empty, theirs = medians_ms(3, *(partial(pull, hooks) for hooks in ("ours", "empty", "none")))
     work = f"`git pull --rebase` of {REBASED_COMMITS} commits at {USUAL:,}, with hooks / without"
     yield Result(work, ours, theirs, "ms", 2)
+    yield Result("The same / with hooks that do nothing", ours, empty, "ms")
