@@ -17,7 +17,6 @@ from ledger.store import log
 from ledger.store.finding import ledgers_in, locate
 from ledger.store.guard import Breach, judge
 from ledger.store.heartbeat import heartbeat
-from ledger.store.passed import has_passed, note_passed
 from ledger.store.place import Place
 from ledger.store.placement import placement_in
 from ledger.store.reverts import declare_in_message
@@ -45,13 +44,8 @@ def _refuse(place: Place, breaches: list[Breach], *way_out: str) -> int:
 
 
 def _breaches(place: Place, old: str | None, new: str) -> list[Breach]:
-    if old and has_passed(place, old, new):
-        return []
     with heartbeat("Checking events"), collector_paused():
-        breaches = judge(place, old, new)
-    if old and not breaches:
-        note_passed(place, old, new)
-    return breaches
+        return judge(place, old, new)
 
 
 def _guard(place: Place, old: str, new: str, ref: str | None = None) -> int:

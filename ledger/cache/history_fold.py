@@ -1,4 +1,4 @@
-"""Brings the cached history to a commit: takes back what comes after they part, and adds the rest."""
+"""Brings the cached history to a commit: rewinds it to where the two commits part, and adds the rest."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -28,7 +28,7 @@ def folded(
     stamp = saved.stamp() if saved else None
     apart = reader.parting(stamp[0], commit) if stamp and stamp[1:] == extent(place) else None
     history = history_in(Tables(saved))
-    if apart is None or not _take_back(history, apart):
+    if apart is None or not _rewind(history, apart):
         history, apart = history_in(Tables()), Parting((), log.walk(place, commit))
         if saved:
             saved.start_again()
@@ -38,14 +38,14 @@ def folded(
     return history
 
 
-def _take_back(history: History, apart: Parting) -> bool:
+def _rewind(history: History, apart: Parting) -> bool:
     """False if the new history lacks an event of the old, whose ids and keys must then be free again."""
     if apart.lost:
         gained = log.first_versions(list(apart.gained))
         if any(gained.get(path) != entry for delta in apart.lost for path, entry in delta.added.items()):
             return False
     with suppress(MissingObject):
-        history.take_back({delta.commit for delta in apart.lost})
+        history.rewind({delta.commit for delta in apart.lost})
         return True
     return False
 

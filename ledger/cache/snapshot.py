@@ -57,7 +57,7 @@ class Snapshot:
         return state_fold.nearby(self._reader, self.state, *trees)
 
     def moved_since(self, commit: str) -> list[AnyEvent] | None:
-        """The events that another commit's history or tree has otherwise. None if they are many."""
+        """The events in which another commit's history or tree differs. None if they are many."""
         return self._reader.moved(commit, self.commit, affordable(self.state))
 
     @collector_paused()

@@ -7,7 +7,6 @@ from shlex import quote
 from ledger.errors import LedgerError, Problem, Refused, Unusable
 from ledger.store import log
 from ledger.store.checkout import checkouts, refuse_if_rebasing
-from ledger.store.passed import has_passed
 from ledger.store.place import Place
 from ledger.store.writer import Writer
 
@@ -34,8 +33,6 @@ def check_branch(place: Place) -> BranchCheck:
     # A writer moves the branch first, so read in this order, the tip is never the older one.
     acknowledged, tip = place.acknowledged(), place.tip()
     if acknowledged is None or acknowledged == tip:
-        return BranchCheck(tip, acknowledged)
-    if tip and has_passed(place, acknowledged, tip):
         return BranchCheck(tip, acknowledged)
     if tip is None:
         hint = "`ledger restore` brings it back; if it was renamed, `git config ledger.branch NEW_NAME`"

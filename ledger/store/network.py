@@ -7,9 +7,10 @@ import signal
 import subprocess
 import time
 from collections.abc import Mapping
-from contextlib import suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from pathlib import Path
 from tempfile import NamedTemporaryFile
+from typing import IO
 
 from ledger.errors import Busy, LedgerError, Problem, Unusable
 from ledger.store.git import complaint, environment
@@ -23,7 +24,8 @@ _SETTINGS = ("-c", "gc.auto=0", "-c", "maintenance.auto=false", "-c", "core.fsyn
 # A meter ends in a carriage return until it is done. Git pads a remote's lines with spaces.
 _PROGRESS = re.compile(
     rb"(?<![^\r\n])(remote: )?("
-    rb"[A-Z][a-z ]+: +\d[^\r\n]*(\r(?!(remote: )?\n)|, (done|completed with \d+ local objects?)\. *\n)"
+    rb"([A-Z][a-z]+ objects|Resolving deltas|Checking connectivity|Checking events)"
+    rb": +\d[^\r\n]*(\r(?!(remote: )?\n)|, (done|completed with \d+ local objects?)\. *\n)"
     rb"|Delta compression using up to \d+ threads\.? *\n|Total \d+ \(delta \d+\), reused [^\r\n]*\n"
     rb")"
 )
@@ -71,13 +73,12 @@ def run(*arguments: str, cwd: Path, env: Mapping[str, str], patient: bool = Fals
     seconds = math.inf if patient else max(1, patience_seconds(SILENCE_SECONDS))
     command = ["git", *_SETTINGS, *arguments]
     with (
-        # Git shows no progress while it receives a few large objects, but it copies each piece to this file.
-        NamedTemporaryFile(prefix="git-ledger-") as received,
+        _file_for_received_data() as received,
         # Without a terminal, ssh fails instead of asking for a password that nobody will type.
         subprocess.Popen(
             command,
             cwd=cwd,
-            env=environment({**env, **_WIDE, "GIT_TRACE_PACKFILE": received.name}),
+            env=environment({**env, **_WIDE, "GIT_TRACE_PACKFILE": received.name if received else "0"}),
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
@@ -85,7 +86,7 @@ def run(*arguments: str, cwd: Path, env: Mapping[str, str], patient: bool = Fals
         ) as process,
     ):
         try:
-            output, said = _listen(process, received.fileno(), seconds)
+            output, said = _listen(process, received, seconds)
             return subprocess.CompletedProcess(command, process.returncode, output, _PROGRESS.sub(b"", said))
         except subprocess.TimeoutExpired:
             return subprocess.CompletedProcess(command, 1, b"", b"fatal: no answer in %d seconds" % seconds)
@@ -96,7 +97,17 @@ def run(*arguments: str, cwd: Path, env: Mapping[str, str], patient: bool = Fals
                     os.killpg(process.pid, signal.SIGTERM)
 
 
-def _listen(process: subprocess.Popen[bytes], received: int, seconds: float) -> tuple[bytes, bytes]:
+def _file_for_received_data() -> AbstractContextManager[IO[bytes] | None]:
+    """Git shows no progress while it receives a few large objects, but it can copy each piece to a file."""
+    try:
+        return NamedTemporaryFile(prefix="git-ledger-")
+    except OSError:
+        return nullcontext()
+
+
+def _listen(
+    process: subprocess.Popen[bytes], received: IO[bytes] | None, seconds: float
+) -> tuple[bytes, bytes]:
     """All of stdout and stderr. Raises `TimeoutExpired` if nothing is said or received for so long."""
     heard_bytes, heard_at = 0, time.monotonic()
     while True:
@@ -104,9 +115,10 @@ def _listen(process: subprocess.Popen[bytes], received: int, seconds: float) -> 
             return process.communicate(timeout=_LOOK_SECONDS)
         except subprocess.TimeoutExpired as so_far:
             said_bytes = len(so_far.stdout or b"") + len(so_far.stderr or b"")
-            if said_bytes > heard_bytes or os.fstat(received).st_size:
+            if said_bytes > heard_bytes or (received and os.fstat(received.fileno()).st_size):
                 heard_bytes, heard_at = said_bytes, time.monotonic()
-                os.ftruncate(received, 0)
+                if received:
+                    received.truncate(0)
             elif time.monotonic() - heard_at >= seconds:
                 raise
 

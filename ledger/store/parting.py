@@ -1,13 +1,14 @@
 """Finds where two histories part, so that what was worked out for one can be carried over to the other."""
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import zip_longest
 
+from ledger.errors import Unusable
 from ledger.store import log
 from ledger.store.log import Delta
 from ledger.store.place import Place
-from ledger.store.repository import MissingObject
 
 
 @dataclass(frozen=True)
@@ -25,14 +26,12 @@ def parting(place: Place, old: str, new: str) -> Parting | None:
     """None if only a whole walk can tell, or the old commit is gone."""
     if old == new:
         return Parting((), ())
-    try:
-        place.repo.commit(old)
+    # A long-running process may still read a commit that git has pruned, and then only git's walk fails.
+    with suppress(Unusable):
         for base in _bases(place, old, new):
             lost, gained = (() if tip == base else log.walk(place, tip, base) for tip in (old, new))
             if log.follow_on(lost, base) and log.follow_on(gained, base):
                 return Parting(lost, gained)
-    except MissingObject:
-        pass
     return None
 
 

@@ -132,7 +132,7 @@ class History:
                 tables["undone"][event_id] = 1
                 digests.note_undo(tables, number)
 
-    def take_back(self, commits: Collection[str]) -> None:
+    def rewind(self, commits: Collection[str]) -> None:
         """Forget these commits, which are the latest. The events that they brought must be added again."""
         tables = self.tables
         while (number := self.length) and (step := self.step(number)).commit in commits:

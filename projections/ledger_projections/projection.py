@@ -20,7 +20,10 @@ DayOf = Callable[[str], date | None]
 
 @dataclass(frozen=True)
 class Patch:
-    """A small change to a long view. Unless each old text of `replace` occurs once, the view is rendered."""
+    """A small change to a long view.
+
+    Unless each old text of `replace` occurs in it exactly once, it is rendered again in full.
+    """
 
     append: str = ""
     replace: Sequence[tuple[str, str]] = ()

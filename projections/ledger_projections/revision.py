@@ -37,7 +37,7 @@ def revised_cheaply(state: State, removed: Sequence[AnyEvent], added: Sequence[A
     """As `revised`, or None where that would take a fold of every event."""
     if (tables := revised_tables(state, removed, added)) is None:
         return None
-    # The first state may yet remember things about its own events.
+    # Both rest on the same saved rows, to which `state` may yet add results that hold only for it.
     tables.detach(REMEMBERED)
     changed = dict.fromkeys(event.id for event in removed) | {event.id: event for event in added}
     return State(tables, lambda event_id: changed[event_id] if event_id in changed else state.event(event_id))

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator
 from ledger_projections.tables import Tables
 
 TIES = "ties"  # "<key>\n<event>", for each key that the event's fold touched
-TANGLED = "tangled"  # a table whose rows may all depend on each other, since a fold went through it
+TANGLED = "tangled"  # a table whose rows may all depend on each other, since a fold listed them
 _ID_CHARS = 17
 
 

@@ -89,3 +89,16 @@ def test_a_row_that_rotted_in_the_file_is_not_believed(book):
     assert tally in content
     file.write_bytes(content.replace(tally, seven))
     assert answers(book) == expected
+
+
+def test_an_open_ledger_goes_on_after_git_has_pruned_the_commit_that_it_cached(tmp_path):
+    with Ledger.init(tmp_path, hooks=False) as book:
+        book.submit(decision())
+        here = Folder(book.path)
+        here.git("commit", "--quiet", "--amend", "--no-edit", "--date", "2026-01-01T00:00:00")
+        book.decisions.search()
+        here.git("reflog", "expire", "--expire=now", "--all")
+        here.git("gc", "--quiet", "--prune=now")
+        book.submit(calibration())
+        assert len(book.audit.log().entries) == 2
+        assert book.rebuild(check=True).ok

@@ -31,9 +31,8 @@ def git_commands(site, *command):
     ]
 
 
-def test_a_rebase_starts_no_process_for_a_replayed_write_or_revert(hub):
+def test_a_rebase_starts_no_process_for_a_replayed_write(hub):
     site = hub.clone("clone", hooks=True)
-    site.git("revert", "--no-edit", site.write().commit)
     kept = [site.write() for _ in range(3)]
     theirs, started = hub.remote.write(), watch_python(site)
     site.git("fetch")
@@ -60,22 +59,18 @@ def test_a_push_is_judged_once_and_that_lets_no_other_move_through(hub):
     started = watch_python(hub.remote)
     site.git("push")
     assert started() == ["receive"]
+    assert not (hub.remote.git_dir / "ledger-passed").exists()
     assert "was dropped" in hub.remote.try_git("update-ref", "refs/heads/main", "main~").stderr
 
 
-def test_a_revert_is_judged_once(site):
-    undone = site.write()
-    site.write()
-    # Without the cache's own look at history, every walk is the guard's.
-    for name in ("post-commit", "reference-transaction"):
-        hook = site.git_dir / "hooks" / name
-        hook.write_text(hook.read_text().replace("\n[", '\n[ "$1" = prepared ] || exit 0\n['))
-    commands = git_commands(site, "revert", "--no-edit", undone.commit)
-    assert sum(command.startswith("rev-list") for command in commands) == 1
-    check = "import sys, pathlib; from ledger.handler import integrity; from ledger.store import finding\n"
-    check += "assert integrity.check_branch(finding.locate(pathlib.Path())).tip_changed"
-    commands = git_commands(site, "-c", f"alias.check=!'{sys.executable}' -c '{check}'", "check")
-    assert not any(command.startswith("rev-list") for command in commands)
+def test_a_rebase_declares_a_restore_that_is_folded_into_a_revert(site):
+    first, second = site.write(), site.write()
+    site.git("revert", "--no-edit", first.commit)
+    site.git("revert", "--no-edit", second.commit)
+    site.git("revert", "--no-edit", "HEAD~")
+    site.git("rebase", "--interactive", "HEAD~2", env={"GIT_SEQUENCE_EDITOR": "sed -i.old 2s/^pick/fixup/"})
+    assert f"Ledger-Restore: {first.event_id}" in site.git("log", "-1")
+    assert site.book.verify().ok
 
 
 @pytest.mark.parametrize("then", ["install", "uninstall"])

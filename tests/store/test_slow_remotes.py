@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+import tempfile
 
 import pytest
 
@@ -60,6 +61,13 @@ def test_a_remote_that_falls_silent_in_a_push_is_given_up_on(hub, monkeypatch):
     assert (error.exit_code, "no answer" in str(error)) == (75, True)
 
 
+def test_a_sync_needs_no_folder_for_temporary_files(hub, monkeypatch, tmp_path):
+    site, theirs = hub.clone("clone"), hub.remote.write()
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "gone"))
+    site.book.sync()
+    assert site.ids() == [theirs.event_id]
+
+
 def test_a_check_that_is_stuck_shows_no_sign_of_life():
     stuck = BEATING.format(seconds=1, work="time.sleep(1.2)")
     assert subprocess.run([sys.executable, "-c", stuck], capture_output=True, check=True).stderr == b""
@@ -69,6 +77,6 @@ def test_a_refusal_is_quoted_without_the_progress_before_it(hub, monkeypatch):
     site = hub.clone("clone")
     monkeypatch.setenv("COLUMNS", "20")
     meter = r"Checking events: 1 s\rChecking events: 1 s, done.\n"
-    on_receiving(hub, rf"printf '{meter}Open reviews: 2\r\nnot today\n'; exit 1")
+    on_receiving(hub, rf"printf '{meter}Checks run: 2, done.\r\nnot today\n'; exit 1")
     reason = failure(site.write, push=True).problems[0].reason
-    assert "declined): Open reviews: 2 not today error: failed to push" in reason.replace("remote: ", "")
+    assert "declined): Checks run: 2, done. not today error: failed to push" in reason.replace("remote: ", "")

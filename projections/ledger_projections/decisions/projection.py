@@ -34,7 +34,7 @@ class DecisionsProjection(Projection):
         return {**patches, SCOREBOARD: scoreboard.render(state)} if calibrations or renames else patches
 
     def amend(self, before: State, after: State) -> Mapping[str, str | Patch]:
-        decisions = records.shown_otherwise(before, after)
+        decisions = records.changed_entries(before, after)
         return {
             LOG: log.amend(before, after, decisions) or log.render(after),
             REVIEW: review.amend(before, after, decisions) or review.render(after),

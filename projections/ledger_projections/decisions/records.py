@@ -112,7 +112,7 @@ def counting(state: State, event_id: str) -> Event[DecisionRecorded] | None:
     return None if event_id in state.tables[REPEATS] else state.find(event_id, DecisionRecorded)
 
 
-def shown_otherwise(before: State, after: State) -> set[str]:
+def changed_entries(before: State, after: State) -> set[str]:
     """The event ids of the decisions that came or went, or may have another label, wording or outcome."""
     found = before.differences(after, DecisionRecorded.TYPE, REPEATS, CALIBRATED, wording.REWORDED)
     for name in before.differences(after, NAMED):

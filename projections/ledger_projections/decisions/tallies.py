@@ -102,7 +102,7 @@ def of_decisions(verified: Sequence[tuple[DecisionRecorded, Event[DecisionCalibr
 
 
 def _is_halfway(mean: float) -> bool:
-    """Between two figures of four decimals. Stored views round that as floats added in order happen to."""
+    """A tie in rounding to four decimals. Floats added in order break it, as they do in every release."""
     return abs(mean * 10_000 % 1 - 0.5) < 1e-7
 
 

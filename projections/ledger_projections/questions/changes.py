@@ -11,7 +11,7 @@ from ledger_projections.state import State
 
 
 def changes(before: State, after: State) -> list[Change]:
-    question_ids = lookups.told_otherwise(before, after)
+    question_ids = lookups.changed_questions(before, after)
     old, new = (_courses(state, question_ids) for state in (before, after))
     touched = [(old.get(key), new.get(key)) for key in {**old, **new} if old.get(key) != new.get(key)]
     found = [change for was, now in touched for change in _of_question(before, was, after, now)]

@@ -40,19 +40,19 @@ def courses(state: State, is_open: bool | None = None) -> list[Course]:
     return [course for each in question_ids(state, is_open) if (course := course_of(state, each))]
 
 
-def told_otherwise(before: State, after: State) -> set[str]:
+def changed_questions(before: State, after: State) -> set[str]:
     """The questions whose courses may differ."""
     if former_names(before) != former_names(after):
         return {*question_ids(before), *question_ids(after)}
     return before.differences(after, fold.ASKED, fold.WORDINGS, fold.DUE, fold.STATEMENTS, fold.RESOLUTIONS)
 
 
-def may_score_otherwise(before: State, after: State) -> bool:
+def scores_may_differ(before: State, after: State) -> bool:
     """Only resolved questions are scored."""
     old, new = forecasters(before), forecasters(after)
     return any(old[name] != new[name] for name in old.keys() & new.keys()) or any(
         each in state.tables[fold.RESOLUTIONS]
-        for each in told_otherwise(before, after)
+        for each in changed_questions(before, after)
         for state in (before, after)
     )
 

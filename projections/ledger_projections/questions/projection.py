@@ -29,7 +29,7 @@ class QuestionsProjection(Projection):
     def amend(self, before: State, after: State) -> Mapping[str, str | Patch]:
         moved = before.differences(after, *(kind.TYPE for kind in PAYLOADS))
         views: dict[str, str | Patch] = {LOG: log.amend(before, after, moved) or log.render(after)}
-        if lookups.may_score_otherwise(before, after):
+        if lookups.scores_may_differ(before, after):
             views[LEADERBOARD] = self.render(LEADERBOARD, after)
         return views
 
