@@ -22,6 +22,11 @@ _REMEDIES = {
 }
 _OWNER_CHECK = threading.Lock()
 
+# Left to itself, libgit2 maps whole packs and keeps 256 MB of objects, so memory would grow with the history.
+pygit2.option(Option.SET_MWINDOW_SIZE, 4 * 2**20)
+pygit2.option(Option.SET_MWINDOW_MAPPED_LIMIT, 32 * 2**20)
+pygit2.option(Option.SET_CACHE_MAX_SIZE, 8 * 2**20)
+
 
 def open_library(start: Path, flags: RepositoryOpenFlag, *, trusted: bool = False) -> pygit2.Repository:
     """`trusted` is for opening one again by its git folder, which `safe.directory` does not name."""
