@@ -40,7 +40,11 @@ def status(book: Ledger, at: str | None) -> Output:
 
 
 @click.command()
-@click.option("--since", metavar="COMMIT", help="Also prove that nothing known at this commit is gone.")
+@click.option(
+    "--since",
+    metavar="COMMIT",
+    help="Also prove that nothing known at this commit is gone. Goes on from the last audit where it can.",
+)
 @click.option("--signed", is_flag=True, help="Require a good signature on each commit that changes events.")
 @reads
 def verify(book: Ledger, at: str | None, since: str | None, signed: bool) -> Output:

@@ -2,8 +2,8 @@
 
 import os
 import zlib
-from collections.abc import Mapping
-from contextlib import closing, suppress
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -14,6 +14,7 @@ from ledger.errors import Problem, Unusable
 from ledger.handler.engine import Engine
 from ledger.outputs.tracker import trackers
 from ledger.outputs.view_folder import ViewFolder
+from ledger.store.place import Place
 from ledger_projections.views import possible_names
 
 
@@ -29,6 +30,13 @@ class Rebuilt:
     @property
     def ok(self) -> bool:
         return not self.stale
+
+
+@contextmanager
+def uncached(place: Place, commit: str) -> Iterator[Snapshot]:
+    """Folded from nothing. An empty cache of its own takes the folds' tables off the heap."""
+    with TemporaryDirectory() as scratch, closing(Database(Path(scratch))) as empty:
+        yield Snapshot(place, commit, empty.begin())
 
 
 def stale_views(folder: Path, rendered: Mapping[str, str]) -> list[str]:
@@ -56,9 +64,8 @@ def rebuild(engine: Engine, *, check: bool, at: str | None, out: Path | None) ->
     if kept and not check:
         return _into_tracker(engine, folder)
     commit = engine.resolve(at) if at else place.readable_tip()
-    # An empty cache takes each fold's tables off the heap once it is done.
-    with TemporaryDirectory() as scratch, closing(Database(Path(scratch))) as empty:
-        rendered = Snapshot(place, commit, empty.begin()).views()
+    with uncached(place, commit) as snapshot:
+        rendered = snapshot.views()
     if check:
         own = {name for tracker in kept for name in tracker.committed()}
         stale = [name for name in stale_views(folder, rendered) if name not in own]

@@ -1,15 +1,20 @@
-"""`ledger verify`: audits the whole history, trusting no cache and no hook."""
+"""`ledger verify`: audits the whole history, trusting no cache and no hook.
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+With `--since`, it goes on from the last audit where it can, and then does trust the cache.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from shlex import quote
 
 from ledger.cache.snapshot import Snapshot
 from ledger.errors import Busy, Unusable
 from ledger.handler import integrity, own_subjects
 from ledger.handler.engine import Engine
+from ledger.operations.audit_record import AuditRecord, load_record, reverted_in, save_record
 from ledger.operations.guarding import hook_status
-from ledger.operations.rebuilding import stale_views
+from ledger.operations.plain_stretch import plain_stretch
+from ledger.operations.rebuilding import stale_views, uncached
 from ledger.outputs.tracker import trackers
 from ledger.store import log
 from ledger.store.audit import Audit, audit
@@ -17,7 +22,9 @@ from ledger.store.guard import Breach, judge
 from ledger.store.place import Place
 from ledger.store.remote import Remote
 from ledger.store.side_branch import missing_notes, reverts_left_behind
+from ledger_events.base import AnyEvent
 from ledger_projections.catalog import projections_of
+from ledger_projections.history import History
 from ledger_projections.recipes import INCOMPLETE
 
 # Short, since a `pre-push` hook may run this while `ledger sync` holds the lock.
@@ -47,38 +54,42 @@ class Verification:
     notes: list[str]
 
 
+@dataclass
+class _Findings:
+    """What the commits and the events showed. `record` is fit to keep only if `is_final`."""
+
+    record: AuditRecord
+    is_final: bool = True
+    breaches: list[Breach] = field(default_factory=list)
+    undone_elsewhere: list[str] = field(default_factory=list)
+    standing: int = 0
+    faults: list[Fault] = field(default_factory=list)
+    view_notes: list[str] = field(default_factory=list)
+    subject_notes: list[str] = field(default_factory=list)
+
+
 def verify(engine: Engine, *, at: str | None, since: str | None, signed: bool) -> Verification:
     place = engine.place
     engine.tidy()
     at = at or _proposal(place)
     tip = engine.resolve(at) if at else place.readable_tip()
-    audited = audit(place, tip)
+    may_go_on = since and not (at or signed or place.cut_off())
+    found = _after_the_record(engine, tip) if may_go_on else None
+    found = found or _from_nothing(engine, tip, signed=signed, with_views=not at)
     # The undo or the restore may lie in the history that is missing, which is a fault of its own.
     unproven = ("dropped", "revived") if log.has_gap_within(place, tip) else ()
-    faults = [
-        _fault(each, _way_out(place, each, tip)) for each in audited.breaches if each.kind not in unproven
-    ]
-    notes = [f"repaired since: {breach}" for breach in audited.repaired]
-    notes += _squashed_reverts(place, audited, tip, since)
+    faults = [_fault(b, _way_out(place, b, tip)) for b in found.breaches if b.kind not in unproven]
+    notes = [*found.record.repaired.values(), *_squashed_reverts(place, found.undone_elsewhere, tip, since)]
     if place.cut_off():
         faults.append(Fault("history", "history is missing, so it cannot be audited", hint=INCOMPLETE))
     if not at and (trouble := integrity.check_branch(place).trouble):
-        told = tuple(str(replace(breach, commit=None)) for breach in audited.breaches)
+        told = tuple(str(replace(breach, commit=None)) for breach in found.breaches)
         untold = (problem for problem in trouble.problems if not problem.reason.startswith(told))
         faults += [Fault("history", problem.reason, tip, problem.hint) for problem in untold]
     if since:
         faults += _rewritten_since(place, since, tip)
-    if signed:
-        faults += _unsigned(place, audited)
-    snapshot, standing = Snapshot(place, tip), 0
-    if not audited.breaches:
-        standing = sum(snapshot.state.counts().values())
-        faults += [*_dangling(snapshot), *_subject_faults(snapshot)]
-        try:
-            faults += [] if at else _views(engine, snapshot)
-        except (Busy, Unusable) as error:
-            notes.append(f"tracker/ was not compared with a rebuild: {error}")
-        notes += _subject_notes(snapshot)
+    faults += found.faults
+    notes += [*found.view_notes, *found.subject_notes]
     guard = hook_status(engine).guard
     if guard == "broken":
         faults.append(
@@ -86,7 +97,75 @@ def verify(engine: Engine, *, at: str | None, since: str | None, signed: bool) -
         )
     elif guard == "off":
         notes.append("the guard is off in this clone; see `ledger hooks status`")
-    return Verification(not faults, tip, len(audited.deltas), standing, guard, faults, notes)
+    if not at:
+        save_record(place, found.record if found.is_final and not faults else None)
+    return Verification(not faults, tip, found.record.commits, found.standing, guard, faults, notes)
+
+
+def _from_nothing(engine: Engine, tip: str, *, signed: bool, with_views: bool) -> _Findings:
+    found = _audit_commits(engine.place, tip, signed)
+    if not found.breaches:
+        with uncached(engine.place, tip) as snapshot:
+            _check_events(found, snapshot, snapshot.state.all_events())
+            if with_views:
+                _check_views(found, engine, snapshot)
+    return found
+
+
+def _audit_commits(place: Place, tip: str, signed: bool) -> _Findings:
+    """The walk is let go on return, so that the folds can have its memory."""
+    audited = audit(place, tip)
+    repaired = {breach.path: f"repaired since: {breach}" for breach in audited.repaired}
+    undone, reverted = sorted(audited.ever_undone), sorted(reverted_in(place, audited.deltas))
+    return _Findings(
+        AuditRecord(tip, len(audited.deltas), [], repaired, undone, reverted),
+        is_final=not audited.rests_on_branches,
+        breaches=audited.breaches,
+        undone_elsewhere=audited.undone_elsewhere,
+        faults=list(_unsigned(place, audited)) if signed else [],
+    )
+
+
+def _after_the_record(engine: Engine, tip: str) -> _Findings | None:
+    """None where only a whole audit can tell."""
+    place = engine.place
+    place.check_format(tip)
+    earlier = load_record(place)
+    stretch = plain_stretch(place, earlier, tip) if earlier else None
+    if earlier is None or stretch is None:
+        return None
+    record = replace(
+        earlier,
+        commit=tip,
+        commits=earlier.commits + len(stretch.deltas),
+        undone=sorted({*earlier.undone, *stretch.removed}),
+        reverted=sorted({*earlier.reverted, *reverted_in(place, stretch.deltas)}),
+    )
+
+    def check(snapshot: Snapshot) -> _Findings | None:
+        if snapshot.commit != tip or not stretch.is_news_to(snapshot.history):
+            return None
+        found = _Findings(record)
+        _check_events(found, snapshot, filter(None, map(snapshot.state.event, sorted(stretch.added))))
+        return found
+
+    if found := engine.with_cache(check):
+        _check_views(found, engine, None)
+    return found
+
+
+def _check_events(found: _Findings, snapshot: Snapshot, unchecked: Iterable[AnyEvent]) -> None:
+    found.record = replace(found.record, types=snapshot.history.types())
+    found.standing = sum(snapshot.state.counts().values())
+    found.faults += [*_dangling(snapshot.history, unchecked), *_subject_faults(snapshot)]
+    found.subject_notes += _subject_notes(snapshot)
+
+
+def _check_views(found: _Findings, engine: Engine, rebuilt: Snapshot | None) -> None:
+    try:
+        found.faults += _views(engine, rebuilt)
+    except (Busy, Unusable) as error:
+        found.view_notes.append(f"tracker/ was not compared with a rebuild: {error}")
 
 
 def _proposal(place: Place) -> str | None:
@@ -97,9 +176,11 @@ def _proposal(place: Place) -> str | None:
     return head if (is_job or is_proposal) and place.holds_ledger(head) else None
 
 
-def _squashed_reverts(place: Place, audited: Audit, tip: str, since: str | None) -> Iterator[str]:
+def _squashed_reverts(
+    place: Place, undone_elsewhere: list[str], tip: str, since: str | None
+) -> Iterator[str]:
     """A plain revert leaves no note, and a squash may keep nothing else of it."""
-    for path in audited.undone_elsewhere:
+    for path in undone_elsewhere:
         yield (
             f"only another branch shows that events/{path} was reverted and not deleted by hand; "
             "`ledger restore --accept` puts that on the record"
@@ -154,10 +235,9 @@ def _unsigned(place: Place, audited: Audit) -> Iterator[Fault]:
             yield Fault("signed", f"commit {commit[:10]} {reason}", commit, why if is_signed else None)
 
 
-def _dangling(snapshot: Snapshot) -> Iterator[Fault]:
+def _dangling(history: History, events: Iterable[AnyEvent]) -> Iterator[Fault]:
     """Resting on an undone event is only irregular; resting on one that never was is a fault."""
-    history = snapshot.history
-    for event in snapshot.state.all_events() if history.complete else ():
+    for event in events if history.complete else ():
         for missing in (other for other in event.data.depends_on() if other not in history):
             reason = f"event {event.id} refers to {missing}, which this history never held"
             yield Fault(
@@ -183,25 +263,35 @@ def _subject_faults(snapshot: Snapshot) -> Iterator[Fault]:
             yield Fault(case.kind, case.text, history.added_by(case.events[0]))
 
 
-def _views(engine: Engine, snapshot: Snapshot) -> list[Fault]:
-    """Views that are merely behind, since no hook ran, are brought up to date first."""
-    if engine.place.repo.is_read_only:
+def _views(engine: Engine, rebuilt: Snapshot | None) -> list[Fault]:
+    """Views that are merely behind, since no hook ran, are brought up to date first.
+
+    Without a snapshot to compare them with, only an edit is a fault.
+    """
+    place = engine.place
+    if place.repo.is_read_only:
         return _views_as_they_are(engine)
     faults = []
     with engine.writer(_VIEWS_WAIT_SECONDS):
-        tip = engine.place.readable_tip()
-        current = snapshot if tip == snapshot.commit else Snapshot(engine.place, tip)
-        rendered = current.views()
-        for tracker in trackers(engine.place, engine.notify):
-            if not tracker.was_written:
-                continue
+        written = [tracker for tracker in trackers(place, engine.notify) if tracker.was_written]
+        rendered = _views_of_the_tip(rebuilt) if rebuilt and written else None
+        for tracker in written:
             edited = tracker.edited()
             if not edited:
                 engine.with_cache(tracker.refresh)
-            for name in edited or sorted({*stale_views(tracker.folder, rendered)} - tracker.committed()):
+            stale = [] if edited or rendered is None else stale_views(tracker.folder, rendered)
+            for name in edited or sorted({*stale} - tracker.committed()):
                 reason = f"tracker/{name} {'was edited by hand' if edited else 'differs from a rebuild'}"
                 faults.append(Fault("views", reason, hint="`ledger rebuild` sets an edited file aside"))
     return faults
+
+
+def _views_of_the_tip(rebuilt: Snapshot) -> Mapping[str, str]:
+    """A writer may have moved the branch during the audit."""
+    if (tip := rebuilt.place.readable_tip()) == rebuilt.commit:
+        return rebuilt.views()
+    with uncached(rebuilt.place, tip) as current:
+        return current.views()
 
 
 def _views_as_they_are(engine: Engine) -> list[Fault]:
