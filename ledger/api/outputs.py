@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, TypeVar, get_args
@@ -94,11 +95,11 @@ class Outputs(Namespace):
         """Write every table, or one, to a SQLite file, a folder, or a single `.csv` or `.jsonl` file."""
         from ledger.outputs.exporting import Export
 
-        export = Export(self._destination(out), format, table)
-        commit, tables = self._render(export.tables, at)
-        with self._engine.exclusively():
-            export.write(tables)
-        return Exported(commit, str(export.path), export.format, {t.name: len(t.rows) for t in tables})
+        with closing(Export(self._destination(out), format, table)) as export:
+            commit, tables = self._render(export.tables, at)
+            with self._engine.exclusively():
+                export.write(tables)
+        return Exported(commit, str(export.path), export.format, {t.name: t.rows for t in tables})
 
     def _render(self, render: Callable[[State, History, str], T], at: str | None) -> tuple[str, T]:
         # A read of its own brings the cache up to date, so that the long one holds no lock on it.

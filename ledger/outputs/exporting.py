@@ -1,21 +1,23 @@
 """Writes tables as SQLite, CSV or JSON Lines."""
 
+import codecs
 import csv
 import io
 import json
+import pickle
 import re
 import sqlite3
-from collections.abc import Mapping, Sequence
-from contextlib import closing
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from tempfile import SpooledTemporaryFile
+from typing import IO, Any
 
 from ledger.errors import Problem, Unusable, did_you_mean
-from ledger.outputs.folder import in_the_way, replace_files
-from ledger.store.checkout import write_whole
+from ledger.outputs.folder import in_the_way, replace_files, write_content
 from ledger_events.catalog import installed_names, own_names, subject_of
-from ledger_projections.export import export_tables, table_of_type
+from ledger_projections.export import ExportTable, export_tables, table_of_type
 from ledger_projections.history import History
 from ledger_projections.state import State
 from ledger_projections.trail import Trail
@@ -34,17 +36,25 @@ _SQL_TYPES = {"text": "TEXT", "json": "TEXT", "int": "INTEGER", "bool": "INTEGER
 _FORMULA = re.compile(r"[\t\r]|\s*[=+\-@＝＋－＠]")
 # A whole imported sheet is more than a spreadsheet's cell, or Python's CSV reader, can hold.
 _TOO_LONG_FOR_CSV = "data"
+_MAX_BYTES_HELD_OF_A_TABLE = 2**20
+_Page = Sequence[Mapping[str, Any]]
 
 
 @dataclass(frozen=True)
 class FilledTable:
+    """`content` is a temporary file. It holds the CSV or the JSON Lines, or pickled pages of SQL values."""
+
     name: str
     columns: Mapping[str, str]
-    rows: Sequence[Mapping[str, Any]]
+    rows: int
+    content: IO[bytes]
 
 
 class Export:
-    """What goes where. Making one refuses a request that makes no sense, before anything is read."""
+    """What goes where. Making one refuses a request that makes no sense, before anything is read.
+
+    Every table is filled before any is written, so that a failure to read the ledger changes nothing.
+    """
 
     def __init__(self, path: Path, format: str | None, table: str | None) -> None:
         implied = None if path.is_dir() else _FORMAT_OF_ENDING.get(path.suffix.lower())
@@ -63,23 +73,36 @@ class Export:
             table = path.stem if path.stem in known else _USUAL_TABLE[self.format]
         self._only = table
         self._outdated = list(known)
+        self._temporary_files = ExitStack()
+
+    def close(self) -> None:
+        self._temporary_files.close()
 
     def tables(self, state: State, history: History, commit: str) -> list[FilledTable]:
         trail, own = Trail(state, history, commit), own_names(history.types())
         # An earlier export may have had a subject that is missing now.
         self._outdated += [table_of_type(each) for each in history.types() if subject_of(each) in own]
         wanted = {self._only: self._known[self._only]} if self._only else export_tables(own)
-        return [FilledTable(name, table.columns, table.rows(trail)) for name, table in wanted.items()]
+        return [self._filled(name, table, trail) for name, table in wanted.items()]
+
+    def _filled(self, name: str, table: ExportTable, trail: Trail) -> FilledTable:
+        content = self._temporary_files.enter_context(_temporary_file())
+        encode, rows = {"csv": _as_csv, "jsonl": _as_jsonl, "sqlite": _as_sql_values}[self.format], 0
+        if self.format == "csv":
+            content.write(_csv_header(table.columns))
+        for page in table.pages(trail):
+            content.write(encode(page))
+            rows += len(page)
+        return FilledTable(name, table.columns, rows, content)
 
     def write(self, tables: Sequence[FilledTable]) -> None:
-        encode = _as_csv if self.format == "csv" else _as_jsonl
         if self.format != "sqlite" and not self._one_file:
-            files = {f"{table.name}.{self.format}": encode(table) for table in tables}
+            files = {f"{table.name}.{self.format}": table.content for table in tables}
             replace_files(self.path, files, f"{self.format} export")
         elif not self._is_free_or_ours(tables[0]):
             raise in_the_way(self.path, kind=f"export of {tables[0].name}" if self._one_file else "export")
         elif self._one_file:
-            write_whole(self.path, encode(tables[0]))
+            write_content(self.path, tables[0].content)
         else:
             _write_database(self.path, tables, self._outdated)
 
@@ -94,11 +117,16 @@ class Export:
         if self.format == "sqlite":
             return header.startswith(b"SQLite format 3\0") and header[68:] == _APPLICATION_ID
         if self.format == "csv":
-            return header == _as_csv(FilledTable(table.name, table.columns, []))
+            return header == _csv_header(table.columns)
         try:
             return list(json.loads(header)) == list(table.columns)
         except (ValueError, TypeError):
             return False
+
+
+def _temporary_file() -> IO[bytes]:
+    """It has no name, so a killed export leaves nothing behind."""
+    return SpooledTemporaryFile(_MAX_BYTES_HELD_OF_A_TABLE)
 
 
 def _json(value: Any) -> str:
@@ -109,8 +137,8 @@ def _flat(value: Any) -> Any:
     return _json(value) if isinstance(value, dict | list) else value
 
 
-def _as_jsonl(table: FilledTable) -> bytes:
-    return "".join(f"{_json(row)}\n" for row in table.rows).encode()
+def _as_jsonl(page: _Page) -> bytes:
+    return "".join(f"{_json(row)}\n" for row in page).encode()
 
 
 def _cell(value: Any) -> Any:
@@ -118,20 +146,36 @@ def _cell(value: Any) -> Any:
     return f"'{value}" if isinstance(value, str) and _FORMULA.match(value) else _flat(value)
 
 
-def _as_csv(table: FilledTable) -> bytes:
-    columns = [name for name in table.columns if name != _TOO_LONG_FOR_CSV]
+def _csv_header(columns: Iterable[str]) -> bytes:
+    # Excel reads UTF-8 only after a byte order mark.
+    return codecs.BOM_UTF8 + _csv_lines([[name for name in columns if name != _TOO_LONG_FOR_CSV]])
+
+
+def _as_csv(page: _Page) -> bytes:
+    return _csv_lines([_cell(row[name]) for name in row if name != _TOO_LONG_FOR_CSV] for row in page)
+
+
+def _csv_lines(rows: Iterable[Sequence[Any]]) -> bytes:
     text = io.StringIO()
     # All text is quoted, so that a spreadsheet that splits at semicolons finds no new cell in it.
-    writer = csv.writer(text, quoting=csv.QUOTE_NONNUMERIC)
-    writer.writerow(columns)
-    writer.writerows([_cell(row[name]) for name in columns] for row in table.rows)
-    # Excel reads UTF-8 only after a byte order mark.
-    return text.getvalue().encode("utf-8-sig")
+    csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(rows)
+    return text.getvalue().encode()
 
 
 def _sql_value(value: Any) -> Any:
     """SQLite's integers have 64 bits, and it would round the text of a longer one. It leaves bytes alone."""
     return b"%d" % value if isinstance(value, int) and not -(2**63) <= value < 2**63 else _flat(value)
+
+
+def _as_sql_values(page: _Page) -> bytes:
+    return pickle.dumps([list(map(_sql_value, row.values())) for row in page])
+
+
+def _sql_rows(table: FilledTable) -> Iterator[list[Any]]:
+    end = table.content.seek(0, io.SEEK_END)
+    table.content.seek(0)
+    while table.content.tell() < end:
+        yield from pickle.load(table.content)
 
 
 def _write_database(path: Path, tables: Sequence[FilledTable], outdated: Sequence[str]) -> None:
@@ -147,7 +191,7 @@ def _write_database(path: Path, tables: Sequence[FilledTable], outdated: Sequenc
                 columns = ", ".join(f'"{name}" {_SQL_TYPES[kind]}' for name, kind in table.columns.items())
                 database.execute(f'CREATE TABLE "{table.name}" ({columns})')
                 insert = f'INSERT INTO "{table.name}" VALUES ({", ".join("?" * len(table.columns))})'
-                database.executemany(insert, (list(map(_sql_value, row.values())) for row in table.rows))
+                database.executemany(insert, _sql_rows(table))
             database.execute("COMMIT")
     except sqlite3.Error as error:
         raise Unusable("io_error", Problem(str(error), file=str(path))) from None

@@ -2,16 +2,21 @@
 
 import hashlib
 import json
+import shutil
 from collections.abc import Mapping
+from contextlib import suppress
 from pathlib import Path
+from typing import IO
 
 from pydantic import TypeAdapter, ValidationError
 
 from ledger.errors import Problem, Refused
-from ledger.store.checkout import write_whole
+from ledger.store.checkout import scratch_path, write_whole
 
 _Digests = dict[str, list[str]]
 """For each file, the digests of the contents that are ours."""
+Content = bytes | IO[bytes]
+_BLOCK_BYTES = 2**20
 
 
 def in_the_way(*files: Path, kind: str) -> Refused:
@@ -20,7 +25,7 @@ def in_the_way(*files: Path, kind: str) -> Refused:
     return Refused("file_in_the_way", *(Problem(reason, hint=hint, file=str(file)) for file in files))
 
 
-def replace_files(folder: Path, files: Mapping[str, bytes], kind: str) -> None:
+def replace_files(folder: Path, files: Mapping[str, Content], kind: str) -> None:
     """Write `files`, and remove the rest of the last `kind` of output. A refusal changes nothing."""
     if folder.exists() and not folder.is_dir():
         reason = "is a file, and this needs a folder"
@@ -39,8 +44,26 @@ def replace_files(folder: Path, files: Mapping[str, bytes], kind: str) -> None:
             (folder / name).unlink()
     for name, content in files.items():
         if found[name] not in wanted[name]:
-            write_whole(folder / name, content)
+            write_content(folder / name, content)
     write_whole(listing, json.dumps(wanted, indent=0).encode())
+
+
+def write_content(file: Path, content: Content) -> None:
+    """As `write_whole`, but a stream is copied without being held."""
+    if isinstance(content, bytes):
+        return write_whole(file, content)
+    file.parent.mkdir(parents=True, exist_ok=True)
+    scratch = scratch_path(file.parent)
+    try:
+        content.seek(0)
+        with open(scratch, "wb") as copy:
+            shutil.copyfileobj(content, copy)
+        scratch.replace(file)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(file)) from None
+    finally:
+        with suppress(OSError):
+            scratch.unlink()
 
 
 def _listed(listing: Path, kind: str) -> _Digests:
@@ -58,9 +81,16 @@ def _found(folder: Path, name: str) -> str | None:
     if any(part.is_symlink() for part in (file, file.parent)) or not file.resolve().is_relative_to(folder):
         return "a link"
     if file.is_file():
-        return _digest(file.read_bytes())
+        with open(file, "rb") as stream:
+            return _digest(stream)
     return "not a file" if file.exists() or file.parent.is_file() else None
 
 
-def _digest(content: bytes) -> str:
-    return hashlib.sha256(content).hexdigest()
+def _digest(content: Content) -> str:
+    if isinstance(content, bytes):
+        return hashlib.sha256(content).hexdigest()
+    digest = hashlib.sha256()
+    content.seek(0)
+    while block := content.read(_BLOCK_BYTES):
+        digest.update(block)
+    return digest.hexdigest()

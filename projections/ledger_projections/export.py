@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 from pydantic_core import to_jsonable_python
@@ -16,6 +17,7 @@ from ledger_projections.trail import Trail
 Rows = Iterator[Mapping[str, Any]]
 ORIGIN = "event_id commit_id"
 _EVENT = "event_id type version:int recorded_at actor batch summary commit_id"
+_ROWS_A_PAGE = 500
 
 
 @dataclass(frozen=True)
@@ -33,9 +35,14 @@ class ExportTable:
 
     def rows(self, trail: Trail) -> list[dict[str, Any]]:
         """In plain JSON values."""
+        return [row for page in self.pages(trail) for row in page]
+
+    def pages(self, trail: Trail) -> Iterator[list[dict[str, Any]]]:
+        """The same rows, a few at a time."""
         columns = self.columns
-        rows = [{column: row[column] for column in columns} for row in self.source(trail)]
-        return list(to_jsonable_python(rows, by_alias=True))
+        rows = ({column: row[column] for column in columns} for row in self.source(trail))
+        while page := list(islice(rows, _ROWS_A_PAGE)):
+            yield to_jsonable_python(page, by_alias=True)
 
 
 def export_tables(own_subjects: Iterable[str] = ()) -> dict[str, ExportTable]:
@@ -59,11 +66,11 @@ def _batches(trail: Trail) -> Rows:
 
 
 def _events(trail: Trail) -> Rows:
-    return (_event(trail, event) for event in trail.events.values() if trail.stands(event.id))
+    return (_event(trail, event) for event in trail.state.all_events())
 
 
 def _undone_events(trail: Trail) -> Rows:
-    return (_event(trail, event) for event in trail.events.values() if not trail.stands(event.id))
+    return (_event(trail, event) for event in trail.each_undone())
 
 
 def _event(trail: Trail, event: AnyEvent) -> Mapping[str, Any]:
@@ -77,7 +84,7 @@ def _event(trail: Trail, event: AnyEvent) -> Mapping[str, Any]:
 
 
 def _commits(trail: Trail) -> Rows:
-    for step in trail.steps:
+    for step in trail.each_step():
         counts = {"added": len(step.added), "removed": len(step.removed)}
         yield {**vars(trail.history.commit(step.commit)), "commit_id": step.commit, **counts}
 

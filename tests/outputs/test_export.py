@@ -1,14 +1,21 @@
 import csv
 import json
+import resource
+import signal
 import sqlite3
+import tracemalloc
 from contextlib import closing
 
 import pytest
 
+from ledger import Ledger
 from ledger.errors import LedgerError
+from ledger.outputs.exporting import Export
 from ledger.replies import as_json
+from ledger_projections.state import State
 from tests.matches_support import csv_file, recording, row
 from tests.outputs_support import files_in
+from tests.store_support import exit_code, fork
 from tests.support import PROJECT, Folder, calibration, decision
 
 
@@ -132,3 +139,45 @@ def test_a_request_that_makes_no_sense_names_its_field(book, tmp_path):
             book.outputs.export(tmp_path / out, **options)
         assert (raised.value.exit_code, raised.value.problems[0].field) == (2, field)
         assert not (tmp_path / out).exists()
+
+
+@pytest.mark.parametrize("name", ["events.csv", "events.jsonl", "tables.db"])
+def test_a_long_table_is_written_whole_without_being_held(book, tmp_path, name):
+    text = "The matchup counts for more than the sample. " * 40
+    book.submit([decision(recommendation=f"START {n}", dialectical_synthesis=text) for n in range(1100)])
+    path, snapshot = tmp_path / name, book._engine.read(lambda snapshot: snapshot)
+    state, history = State.of(snapshot.archive.tree(snapshot.commit)), snapshot.history
+    with closing(Export(path, None, "decisions")) as export:
+        tracemalloc.start()
+        try:
+            tables = export.tables(state, history, snapshot.commit)
+            held = tracemalloc.get_traced_memory()[0]
+        finally:
+            tracemalloc.stop()
+        export.write(tables)
+    if name.endswith(".db"):
+        written = [each for (each,) in query(path, "SELECT recommendation FROM decisions")]
+    else:
+        written = [each["recommendation"] for each in (read_csv if "csv" in name else read_jsonl)(path)]
+    assert written == [f"START {n}" for n in range(1100)]
+    assert held < 700 * 1100
+
+
+@pytest.mark.parametrize(("name", "format"), [("tables", "csv"), ("events.jsonl", None), ("tables.db", None)])
+def test_an_export_that_runs_out_of_room_leaves_the_earlier_one_whole(book, tmp_path, name, format):
+    folder = tmp_path / "exports"
+    book.submit(decision())
+    book.outputs.export(folder / name, format=format, table="events")
+    before = files_in(folder)
+    book.submit([decision(recommendation=f"START {n}") for n in range(400)])
+    book.close()
+
+    def export():
+        signal.signal(signal.SIGXFSZ, signal.SIG_IGN)
+        resource.setrlimit(resource.RLIMIT_FSIZE, (50_000, 50_000))
+        Ledger.open(book.path).outputs.export(folder / name, format=format, table="events")
+
+    assert exit_code(fork(export)) == 2
+    after = files_in(folder)
+    assert after.keys() == before.keys()
+    assert all(after[file] == content for file, content in before.items() if ".ledger-" not in str(file))
