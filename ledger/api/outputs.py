@@ -12,7 +12,7 @@ from ledger.cache.snapshot import Snapshot
 from ledger.commands.transaction import Receipt, checked_name
 from ledger.errors import Problem, Unusable
 from ledger_projections.history import History
-from ledger_projections.state import State
+from ledger_projections.state import MAX_EVENTS_HELD, State
 
 T = TypeVar("T")
 Format = Literal["sqlite", "csv", "jsonl"]
@@ -96,23 +96,30 @@ class Outputs(Namespace):
         from ledger.outputs.exporting import Export
 
         with closing(Export(self._destination(out), format, table)) as export:
-            commit, tables = self._render(export.tables, at)
+            commit, tables = self._render(export.tables, at, streams=True)
             with self._engine.exclusively():
                 export.write(tables)
         return Exported(commit, str(export.path), export.format, {t.name: t.rows for t in tables})
 
-    def _render(self, render: Callable[[State, History, str], T], at: str | None) -> tuple[str, T]:
+    def _render(
+        self, render: Callable[[State, History, str], T], at: str | None, *, streams: bool = False
+    ) -> tuple[str, T]:
+        """A `render` that `streams` holds few events at a time, so a large ledger is not loaded for it."""
+        engine = self._engine
         # A read of its own brings the cache up to date, so that the long one holds no lock on it.
-        count = self._engine.read(lambda snapshot: snapshot.history.highest())
+        count = engine.read(lambda snapshot: snapshot.history.highest())
         if count > _EVENTS_WORTH_A_NOTE:
-            self._engine.notify(f"reading about {count:,} events")
+            engine.notify(f"reading about {count:,} events")
+        from_cache = streams and count > MAX_EVENTS_HELD and at is None
+        if from_cache:
+            engine.read(lambda snapshot: snapshot.state.counts())
 
         def query(snapshot: Snapshot) -> tuple[str, T]:
             # Every event is needed, so one fold in memory is quicker than the cache.
-            state = State.of(snapshot.archive.tree(snapshot.commit))
+            state = snapshot.state if from_cache else State.of(snapshot.archive.tree(snapshot.commit))
             return snapshot.commit, render(state, snapshot.history, snapshot.commit)
 
-        return self._engine.read(query, at)
+        return engine.read(query, at)
 
     def _destination(self, out: str | os.PathLike[str]) -> Path:
         place, typed = self._engine.place, os.fspath(out)

@@ -8,14 +8,14 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from ledger.cache.database import Database
+from ledger.cache.database import CacheDamaged, Database
 from ledger.cache.snapshot import Snapshot
 from ledger.errors import Problem, Unusable
 from ledger.handler.engine import Engine
 from ledger.outputs.tracker import trackers
 from ledger.outputs.view_folder import ViewFolder
 from ledger.store.place import Place
-from ledger_projections.views import possible_names
+from ledger_projections.views import possible_names, renderers
 
 
 @dataclass(frozen=True)
@@ -32,11 +32,37 @@ class Rebuilt:
         return not self.stale
 
 
+class _OneAtATime(Mapping[str, str]):
+    """The views, each rendered when it is asked for, so that they need not all fit in memory."""
+
+    def __init__(self, snapshot: Snapshot) -> None:
+        # The history's fold is first, so that the state's can reuse the memory that its walk took.
+        history = snapshot.history
+        self._renderers = renderers(snapshot.state, history)
+
+    def __getitem__(self, name: str) -> str:
+        return self._renderers[name]()
+
+    def __contains__(self, name: object) -> bool:
+        return name in self._renderers
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._renderers)
+
+    def __len__(self) -> int:
+        return len(self._renderers)
+
+
 @contextmanager
 def uncached(place: Place, commit: str) -> Iterator[Snapshot]:
     """Folded from nothing. An empty cache of its own takes the folds' tables off the heap."""
     with TemporaryDirectory() as scratch, closing(Database(Path(scratch))) as empty:
-        yield Snapshot(place, commit, empty.begin())
+        try:
+            yield Snapshot(place, commit, empty.begin())
+        except CacheDamaged as error:
+            hint = "make room there, or name another folder in TMPDIR"
+            problem = Problem(f"cannot write a temporary file: {error.__cause__}", hint=hint, file=scratch)
+            raise Unusable("io_error", problem) from None
 
 
 def stale_views(folder: Path, rendered: Mapping[str, str]) -> list[str]:
@@ -65,11 +91,16 @@ def rebuild(engine: Engine, *, check: bool, at: str | None, out: Path | None) ->
         return _into_tracker(engine, folder)
     commit = engine.resolve(at) if at else place.readable_tip()
     with uncached(place, commit) as snapshot:
-        rendered = snapshot.views()
-    if check:
-        own = {name for tracker in kept for name in tracker.committed()}
-        stale = [name for name in stale_views(folder, rendered) if name not in own]
-        return Rebuilt(commit, str(folder), sorted(rendered), stale)
+        rendered = _OneAtATime(snapshot)
+        if check:
+            own = {name for tracker in kept for name in tracker.committed()}
+            stale = [name for name in stale_views(folder, rendered) if name not in own]
+            return Rebuilt(commit, str(folder), sorted(rendered), stale)
+        _into_folder(engine, folder, rendered)
+        return Rebuilt(commit, str(folder), sorted(rendered))
+
+
+def _into_folder(engine: Engine, folder: Path, rendered: Mapping[str, str]) -> None:
     record = engine.private_dir / f"views-{zlib.crc32(os.fsencode(folder.resolve())):08x}"
     files = ViewFolder(folder, record, engine.notify)
     files.replace_all(rendered)
@@ -77,7 +108,6 @@ def rebuild(engine: Engine, *, check: bool, at: str | None, out: Path | None) ->
     with suppress(OSError):
         record.parent.mkdir(exist_ok=True)
         files.save()
-    return Rebuilt(commit, str(folder), sorted(rendered))
 
 
 def _into_tracker(engine: Engine, folder: Path) -> Rebuilt:

@@ -4,6 +4,7 @@ With `--since`, it goes on from the last audit where it can, and then does trust
 """
 
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from shlex import quote
 
@@ -26,6 +27,7 @@ from ledger_events.base import AnyEvent
 from ledger_projections.catalog import projections_of
 from ledger_projections.history import History
 from ledger_projections.recipes import INCOMPLETE
+from ledger_projections.state import MAX_EVENTS_HELD
 
 # Short, since a `pre-push` hook may run this while `ledger sync` holds the lock.
 _VIEWS_WAIT_SECONDS = 10
@@ -60,6 +62,7 @@ class _Findings:
 
     record: AuditRecord
     is_final: bool = True
+    files: int = 0
     breaches: list[Breach] = field(default_factory=list)
     undone_elsewhere: list[str] = field(default_factory=list)
     standing: int = 0
@@ -103,10 +106,12 @@ def verify(engine: Engine, *, at: str | None, since: str | None, signed: bool) -
 
 
 def _from_nothing(engine: Engine, tip: str, *, signed: bool, with_views: bool) -> _Findings:
-    found = _audit_commits(engine.place, tip, signed)
+    place = engine.place
+    found = _audit_commits(place, tip, signed)
     if not found.breaches:
-        with uncached(engine.place, tip) as snapshot:
-            _check_events(found, snapshot, snapshot.state.all_events())
+        fits_in_memory = found.files <= MAX_EVENTS_HELD
+        with nullcontext(Snapshot(place, tip)) if fits_in_memory else uncached(place, tip) as snapshot:
+            _check_events(found, snapshot, None)
             if with_views:
                 _check_views(found, engine, snapshot)
     return found
@@ -120,6 +125,7 @@ def _audit_commits(place: Place, tip: str, signed: bool) -> _Findings:
     return _Findings(
         AuditRecord(tip, len(audited.deltas), [], repaired, undone, reverted),
         is_final=not audited.rests_on_branches,
+        files=audited.files,
         breaches=audited.breaches,
         undone_elsewhere=audited.undone_elsewhere,
         faults=list(_unsigned(place, audited)) if signed else [],
@@ -146,7 +152,7 @@ def _after_the_record(engine: Engine, tip: str) -> _Findings | None:
         if snapshot.commit != tip or not stretch.is_news_to(snapshot.history):
             return None
         found = _Findings(record)
-        _check_events(found, snapshot, filter(None, map(snapshot.state.event, sorted(stretch.added))))
+        _check_events(found, snapshot, sorted(stretch.added))
         return found
 
     if found := engine.with_cache(check):
@@ -154,10 +160,14 @@ def _after_the_record(engine: Engine, tip: str) -> _Findings | None:
     return found
 
 
-def _check_events(found: _Findings, snapshot: Snapshot, unchecked: Iterable[AnyEvent]) -> None:
-    found.record = replace(found.record, types=snapshot.history.types())
-    found.standing = sum(snapshot.state.counts().values())
-    found.faults += [*_dangling(snapshot.history, unchecked), *_subject_faults(snapshot)]
+def _check_events(found: _Findings, snapshot: Snapshot, only: Iterable[str] | None) -> None:
+    """With `only`, the references of the other events are known to resolve."""
+    # The history's fold is first, so that the state's can reuse the memory that its walk took.
+    history, state = snapshot.history, snapshot.state
+    unchecked = state.each_event() if only is None else filter(None, map(state.event, only))
+    found.record = replace(found.record, types=history.types())
+    found.standing = sum(state.counts().values())
+    found.faults += [*_dangling(history, unchecked), *_subject_faults(snapshot)]
     found.subject_notes += _subject_notes(snapshot)
 
 

@@ -18,10 +18,12 @@ class Audit:
     """`breaches` still spoil the tip, and `repairs` would mend them; `repaired` ones no longer do.
 
     `undone_elsewhere` were removed by a squash that only another branch shows to be a revert.
-    `ever_undone` has event ids. With `rests_on_branches`, other branches have a say in the verdict.
+    `files` counts all that were ever under `events/`, and `ever_undone` has event ids.
+    With `rests_on_branches`, other branches have a say in the verdict.
     """
 
     deltas: list[Delta]
+    files: int
     breaches: list[Breach] = field(default_factory=list)
     repaired: list[Breach] = field(default_factory=list)
     repairs: dict[str, Entry | None] = field(default_factory=dict)
@@ -35,8 +37,8 @@ def audit(place: Place, tip: str) -> Audit:
     place.check_format(tip)
     repo, deltas = place.repo, log.walk(place, tip)
     tree, declared = events.EventTree(repo, place.events_tree(tip)), Declarations(place, deltas)
-    result = Audit(deltas)
     adders, alterers = _adders_and_alterers(deltas)
+    result = Audit(deltas, len(adders))
     removers = {path: delta.commit for delta in deltas for path in delta.removed}
     ranks = cache(lambda: {delta.commit: position for position, delta in enumerate(deltas)})
 

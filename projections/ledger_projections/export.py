@@ -66,7 +66,7 @@ def _batches(trail: Trail) -> Rows:
 
 
 def _events(trail: Trail) -> Rows:
-    return (_event(trail, event) for event in trail.state.all_events())
+    return (_event(trail, event) for event in trail.state.each_event())
 
 
 def _undone_events(trail: Trail) -> Rows:

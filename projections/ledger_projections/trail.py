@@ -59,7 +59,7 @@ class Trail:
         """In order of id."""
         gone = set(self._ends[0])
         for kind in self.state.counts():
-            gone.difference_update(event_id for event_id, _ in self.state.tables[kind].items())
+            gone.difference_update(event_id for event_id, _ in self.state.tables[kind].each())
         return map(self.history.event, sorted(gone))
 
     def stands(self, event_id: str) -> bool:
