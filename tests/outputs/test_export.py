@@ -12,10 +12,11 @@ from ledger import Ledger
 from ledger.errors import LedgerError
 from ledger.outputs.exporting import Export
 from ledger.replies import as_json
-from ledger_projections.state import State
+from ledger_events.codec import folder_of
+from ledger_projections.state import MAX_EVENTS_HELD, State
 from tests.matches_support import csv_file, recording, row
 from tests.outputs_support import files_in
-from tests.store_support import exit_code, fork
+from tests.store_support import Site, exit_code, fork
 from tests.support import PROJECT, Folder, calibration, decision
 
 
@@ -181,3 +182,17 @@ def test_an_export_that_runs_out_of_room_leaves_the_earlier_one_whole(book, tmp_
     after = files_in(folder)
     assert after.keys() == before.keys()
     assert all(after[file] == content for file, content in before.items() if ".ledger-" not in str(file))
+
+
+def test_a_ledger_too_large_to_hold_is_exported_from_the_cache_with_the_same_bytes(tmp_path):
+    site = Site.new(tmp_path)
+    file = site.file_of(site.write())
+    # The size is judged by the highest number.
+    late = f"{MAX_EVENTS_HELD:08}-aaaaaaaa"
+    text = file.read_text().replace(file.name[:17], late)
+    site.commit_file(f"events/{folder_of(late)}/{late}{file.name[17:]}", text)
+    site.undo(site.batch(3).results[0].event_id)
+    site.book.outputs.export(tmp_path / "cached", format="jsonl")
+    site.book.outputs.export(tmp_path / "held", format="jsonl", at="main")
+    assert files_in(tmp_path / "cached") == files_in(tmp_path / "held")
+    assert len(read_jsonl(tmp_path / "cached" / "events.jsonl")) == 4
