@@ -8,7 +8,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from ledger.cache.database import CacheDamaged, Database
+from ledger.cache.database import Database
+from ledger.cache.pages import CacheDamaged
 from ledger.cache.snapshot import Snapshot
 from ledger.errors import Problem, Unusable
 from ledger.handler.engine import Engine
