@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, TypeVar, get_args
@@ -11,7 +12,7 @@ from ledger.cache.snapshot import Snapshot
 from ledger.commands.transaction import Receipt, checked_name
 from ledger.errors import Problem, Unusable
 from ledger_projections.history import History
-from ledger_projections.state import State
+from ledger_projections.state import MAX_EVENTS_HELD, State
 
 T = TypeVar("T")
 Format = Literal["sqlite", "csv", "jsonl"]
@@ -94,24 +95,31 @@ class Outputs(Namespace):
         """Write every table, or one, to a SQLite file, a folder, or a single `.csv` or `.jsonl` file."""
         from ledger.outputs.exporting import Export
 
-        export = Export(self._destination(out), format, table)
-        commit, tables = self._render(export.tables, at)
-        with self._engine.exclusively():
-            export.write(tables)
-        return Exported(commit, str(export.path), export.format, {t.name: len(t.rows) for t in tables})
+        with closing(Export(self._destination(out), format, table)) as export:
+            commit, tables = self._render(export.tables, at, streams=True)
+            with self._engine.exclusively():
+                export.write(tables)
+        return Exported(commit, str(export.path), export.format, {t.name: t.rows for t in tables})
 
-    def _render(self, render: Callable[[State, History, str], T], at: str | None) -> tuple[str, T]:
+    def _render(
+        self, render: Callable[[State, History, str], T], at: str | None, *, streams: bool = False
+    ) -> tuple[str, T]:
+        """A `render` that `streams` holds few events at a time, so a large ledger is not loaded for it."""
+        engine = self._engine
         # A read of its own brings the cache up to date, so that the long one holds no lock on it.
-        count = self._engine.read(lambda snapshot: snapshot.history.highest())
+        count = engine.read(lambda snapshot: snapshot.history.highest())
         if count > _EVENTS_WORTH_A_NOTE:
-            self._engine.notify(f"reading about {count:,} events")
+            engine.notify(f"reading about {count:,} events")
+        from_cache = streams and count > MAX_EVENTS_HELD and at is None
+        if from_cache:
+            engine.read(lambda snapshot: snapshot.state.counts())
 
         def query(snapshot: Snapshot) -> tuple[str, T]:
             # Every event is needed, so one fold in memory is quicker than the cache.
-            state = State.of(snapshot.archive.tree(snapshot.commit))
+            state = snapshot.state if from_cache else State.of(snapshot.archive.tree(snapshot.commit))
             return snapshot.commit, render(state, snapshot.history, snapshot.commit)
 
-        return self._engine.read(query, at)
+        return engine.read(query, at)
 
     def _destination(self, out: str | os.PathLike[str]) -> Path:
         place, typed = self._engine.place, os.fspath(out)
