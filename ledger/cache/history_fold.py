@@ -15,7 +15,7 @@ from ledger.store.place import Place
 from ledger.store.repository import MissingObject
 from ledger_events.codec import id_in
 from ledger_projections.history import Archive, History
-from ledger_projections.state import MAX_EVENTS_HELD
+from ledger_projections.state import FEW_EVENTS_HELD, MAX_EVENTS_HELD
 from ledger_projections.tables import Tables
 
 
@@ -52,8 +52,8 @@ def _rewind(history: History, apart: Parting) -> bool:
 
 def _add(history: History, reader: Reader, deltas: Sequence[log.Delta], saved: Part | None) -> None:
     """A long fold is saved as it goes, so that its tables need not fit in memory."""
-    found = reader.each([file for delta in deltas for file in delta.added.items()])
-    unsaved = 0
+    found = reader.each(file for delta in deltas for file in delta.added.items())
+    unsaved, limit = 0, MAX_EVENTS_HELD
     for delta in tracked(deltas, "Reading commits"):
         # An invalid file stops the state's fold while it stands; once removed, it is nothing.
         added = [*filter(None, islice(found, len(delta.added)))]
@@ -61,9 +61,9 @@ def _add(history: History, reader: Reader, deltas: Sequence[log.Delta], saved: P
         if added or removed:
             history.add(delta.commit, added, removed)
         unsaved += len(added)
-        if saved and unsaved >= MAX_EVENTS_HELD:
+        if saved and unsaved >= limit:
             saved.save(history.tables, None)
-            unsaved = 0
+            unsaved, limit = 0, FEW_EVENTS_HELD
 
 
 def extent(place: Place) -> list[list[str]]:

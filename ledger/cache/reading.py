@@ -1,7 +1,8 @@
 """Reads events and commits for the two folds and the views, which mostly want the same ones."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from itertools import tee
 
 from ledger.store import events
 from ledger.store.parting import Parting, parting
@@ -19,30 +20,34 @@ class Reader:
     def __init__(self, place: Place) -> None:
         self.place = place
         self._decoded: dict[File, AnyEvent] = {}
+        self._keeps_events = True
         self._partings: dict[tuple[str, str], Parting | None] = {}
 
-    def each(self, files: Sequence[File]) -> Iterator[AnyEvent | None]:
+    def each(self, files: Iterable[File]) -> Iterator[AnyEvent | None]:
         """None stands for a file that is not an event."""
-        repo, decoded = self.place.repo, self._decoded
-        is_new = [file not in decoded for file in files]
-        unread = events.with_contents(repo, [file for file, new in zip(files, is_new, strict=True) if new])
-        for file, new in zip(files, is_new, strict=True):
-            if not new:
-                yield decoded[file]
-                continue
-            try:
-                event = events.decode(repo, *next(unread))
-            except InvalidEvent:
-                yield None
-                continue
-            if len(decoded) < MAX_EVENTS_HELD:
-                decoded[file] = event
-            yield event
+        return (event for _, event in self._with_events(files))
 
-    def standing(self, files: Sequence[File]) -> Iterator[AnyEvent]:
+    def standing(self, files: Iterable[File]) -> Iterator[AnyEvent]:
         """An invalid file stops the state's fold while it stands."""
-        for file, event in zip(files, self.each(files), strict=True):
-            yield event or events.load(self.place.repo, *file)
+        return (event or events.load(self.place.repo, *file) for file, event in self._with_events(files))
+
+    def _with_events(self, files: Iterable[File]) -> Iterator[tuple[File, AnyEvent | None]]:
+        in_turn, ahead = tee((file, self._decoded.get(file)) for file in files)
+        unread = events.with_contents(self.place.repo, (file for file, known in ahead if known is None))
+        for file, known in in_turn:
+            yield file, known or self._decode(*next(unread))
+
+    def _decode(self, path: str, entry: Entry, content: bytes) -> AnyEvent | None:
+        try:
+            event = events.decode(self.place.repo, path, entry, content)
+        except InvalidEvent:
+            return None
+        if len(self._decoded) >= MAX_EVENTS_HELD:
+            # The next fold would have to read most of them again anyway.
+            self._decoded, self._keeps_events = {}, False
+        if self._keeps_events:
+            self._decoded[path, entry] = event
+        return event
 
     def change(
         self, old_tree: str | None, new_tree: str | None, limit: int

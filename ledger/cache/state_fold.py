@@ -14,7 +14,7 @@ from ledger.store.repository import MissingObject
 from ledger_events.base import AnyEvent
 from ledger_events.codec import id_in
 from ledger_projections import revision
-from ledger_projections.state import MAX_EVENTS_HELD, State
+from ledger_projections.state import FEW_EVENTS_HELD, MAX_EVENTS_HELD, State
 from ledger_projections.tables import Tables
 
 
@@ -27,7 +27,7 @@ def folded(reader: Reader, tree: EventTree, saved: Part | None) -> State:
     state = State(Tables(), tree.get)
     if saved:
         saved.start_again()
-    last_id = _append(state, reader.standing(tree.files()), saved)
+    last_id = _append(state, reader.standing(tree.each_file()), saved)
     if saved:
         save(state, saved, tree.id, last_id)
     return state
@@ -58,7 +58,7 @@ def _append(state: State, later: Iterable[AnyEvent], saved: Part | None) -> str:
     for count, event in enumerate(tracked(later, "Reading events"), 1):
         state.add(event)
         last_id = event.id
-        if saved and count % MAX_EVENTS_HELD == 0:
+        if saved and count >= MAX_EVENTS_HELD and count % FEW_EVENTS_HELD == 0:
             saved.save(state.tables, None)
             state.let_go()
     return last_id

@@ -52,9 +52,9 @@ class ViewFolder:
             if name not in left_alone:
                 self._remove(name)
             self.manifest.files.pop(name, None)
-        for name, text in rendered.items():
+        for name in rendered:
             if name not in left_alone:
-                self._write(name, text.encode())
+                self._write(name, rendered[name].encode())
 
     def _remove(self, name: str) -> None:
         self._set_aside_if_edited(name, b"")

@@ -15,6 +15,8 @@ T = TypeVar("T")
 REMEMBERED = "remembered"  # "<subject>\n<key>" -> a costly result
 MAX_EVENTS_HELD = 40_000
 """Of those that can be loaded again. An event takes about 2 KB of memory."""
+FEW_EVENTS_HELD = 5_000
+"""The limit in a ledger with more than that, where holding only a part would save little."""
 
 
 class State:
@@ -27,6 +29,7 @@ class State:
         self._load = load
         self._added: dict[str, AnyEvent] = {}
         self._loaded: dict[str, AnyEvent] = {}
+        self._max_loaded = MAX_EVENTS_HELD
         self._last_id = ""
         self._derived: dict[Callable[[State], Any], Any] = {}
         self.save: Callable[[], None] | None = None
@@ -62,7 +65,7 @@ class State:
 
     def let_go(self) -> None:
         """Hold no event in memory. `load` must be able to fetch all that were added."""
-        self._added, self._loaded = {}, {}
+        self._added, self._loaded, self._max_loaded = {}, {}, FEW_EVENTS_HELD
 
     def event(self, event_id: str) -> AnyEvent | None:
         """The event, if it stands."""
@@ -70,8 +73,8 @@ class State:
             self.tables.watch.keys.add(event_id)
         event = self._added.get(event_id) or self._loaded.get(event_id)
         if event is None and self._load and (event := self._load(event_id)):
-            if len(self._loaded) >= MAX_EVENTS_HELD:
-                self._loaded.clear()
+            if len(self._loaded) >= self._max_loaded:
+                self._loaded, self._max_loaded = {}, FEW_EVENTS_HELD
             # Kept once loaded: every ruling of a batch asks for the same large sheet.
             self._loaded[event_id] = event
         return event

@@ -113,6 +113,8 @@ def test_a_filtered_log(clones):
 def test_a_fold_that_is_saved_in_stretches_gives_the_same_views(hub, monkeypatch):
     for module in ("ledger.cache.state_fold", "ledger.cache.history_fold", "ledger_projections.state"):
         monkeypatch.setattr(f"{module}.MAX_EVENTS_HELD", 37)
+        monkeypatch.setattr(f"{module}.FEW_EVENTS_HELD", 11)
+    monkeypatch.setattr("ledger.cache.reading.MAX_EVENTS_HELD", 37)
     with Ledger.open(hub) as book:
         engine = book._engine
         engine.drop_cache()

@@ -21,8 +21,11 @@ _OUTCOME_FIELDS = ("outcome_recorded_on", "outcome", "variant_that_was_right")
 
 
 def render(state: State) -> str:
-    # Joined once, since each copy of a long log is tens of megabytes.
-    return "".join([HEADING, *(_current_entry(state, event) for event in records.standing(state))])
+    # Grown in place, since Python would keep the memory of a list of the entries.
+    text = bytearray(HEADING.encode())
+    for event in records.standing(state):
+        text += _current_entry(state, event).encode()
+    return text.decode()
 
 
 def patch(state: State, added: Sequence[AnyEvent]) -> Patch:

@@ -36,7 +36,7 @@ _RULES = {
 
 
 def render(state: State) -> str:
-    return _HEADING + "".join(_item(state, *listed) for listed in _listed(state))
+    return "".join([_HEADING, *(_item(state, *listed) for listed in _listed(state))])
 
 
 def patch(state: State, added: Sequence[AnyEvent]) -> Patch:
@@ -61,8 +61,8 @@ class _Items:
         return self.state.tables[REVIEW].after(key)
 
 
-def _listed(state: State, start: str = "") -> list[tuple[str, str, str | None]]:
-    return [(key.partition(" ")[0], kind, other) for key, (kind, other) in state.tables[REVIEW].items(start)]
+def _listed(state: State, start: str = "") -> Iterator[tuple[str, str, str | None]]:
+    return ((key.partition(" ")[0], kind, other) for key, (kind, other) in state.tables[REVIEW].each(start))
 
 
 def confident_misses(state: State) -> list[records.Decision]:
