@@ -1,6 +1,6 @@
-"""Keeps a fold's tables in SQLite, a few dozen neighbouring rows to a page of JSON.
+"""Keeps a fold's tables in SQLite, a dozen neighbouring rows to a page of JSON.
 
-A fold from nothing makes a dozen rows for each event, and storing them one by one would double its time.
+A fold from nothing makes many rows for each event, and storing them one by one would double its time.
 """
 
 import sqlite3
@@ -26,7 +26,7 @@ _HOLDING, _BEFORE = _SELECT.format("<="), _SELECT.format("<")
 _WRITE = """
 INSERT INTO pages VALUES (?1, ?2, ?3, ?4) ON CONFLICT (part, name, start) DO UPDATE SET content = ?4
 """
-_MAX_ROWS, _ROWS_AFTER_SPLIT = 32, 24
+_MAX_ROWS, _ROWS_AFTER_SPLIT = 16, 12
 _MAX_BYTES = 8000
 
 
@@ -64,9 +64,9 @@ class Pages:
             if not found:
                 return _ALL_EMPTY
             start, stop, stored = found[0]
-            if _checksum(table, start, stored[:-4]) != stored[-4:]:
+            if _checksum(table, start, content := stored[:-4]) != stored[-4:]:
                 raise CacheDamaged
-            return _Page(start, stop, from_json(stored[:-4]))
+            return _Page(start, stop, from_json(content, cache_strings=False))
         except (sqlite3.DatabaseError, ValueError, TypeError, AttributeError) as error:
             raise CacheDamaged from error
 
@@ -103,11 +103,11 @@ class Pages:
         while done < len(keys):
             page = self._holding(table, keys[done])
             end = len(keys) if page.stop is None else bisect_left(keys, page.stop, done)
-            merged = page.rows | {key: changes[key] for key in keys[done:end]}
+            rows = [(key, changes[key]) for key in keys[done:end]]
+            if page.rows:
+                rows = sorted((page.rows | dict(rows)).items())
             self._last_read.pop(table)
-            self._write(
-                table, page.start, [(key, merged[key]) for key in sorted(merged) if merged[key] is not None]
-            )
+            self._write(table, page.start, [row for row in rows if row[1] is not None])
             done = end
 
     def _write(self, table: str, start: str, rows: list[Row]) -> None:

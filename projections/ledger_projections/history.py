@@ -152,7 +152,8 @@ class History:
 
     def _remember(self, event: AnyEvent, day: int) -> None:
         tables = self.tables
-        tables["types"][event.type] = 1
+        if event.type not in tables["types"]:
+            tables["types"][event.type] = 1
         # The log filters by day and actor without reading each event.
         tables[event.type][event.id] = [day, event.actor]
         if event.batch:

@@ -104,8 +104,8 @@ def _replace(tables: Tables, old: Tables, new: Tables) -> None:
         table, was, now = tables[name], old[name], new[name]
         for key in was.differences(now):
             if was.is_of_sums or now.is_of_sums:
-                for amounts, times in ((was.get(key), -1), (now.get(key), 1)):
+                for amounts, sign in ((was.get(key), -1), (now.get(key), 1)):
                     if amounts:
-                        table.add(key, amounts, times)
+                        table.add(key, amounts, sign)
             else:
                 table[key] = now.get(key)

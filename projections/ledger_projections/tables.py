@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from heapq import merge
 from itertools import islice, repeat
-from operator import itemgetter
+from operator import add, itemgetter, sub
 from typing import Any, Protocol
 
 AFTER_EVERY_KEY = "\U0010ffff"
@@ -32,15 +32,15 @@ class Watch:
     scanned: set[str] = field(default_factory=set)
 
 
-def plus(total: Any, amounts: Amounts, times: int = 1) -> Any:
-    """A new sum. Whatever has a count of 0 is left out."""
+def plus(total: Any, amounts: Amounts, sign: int = 1) -> Any:
+    """A new sum; `sign` is 1 or -1. Whatever has a count of 0 is left out."""
     if isinstance(amounts, int):
-        return (total or 0) + times * amounts or None
+        return (total or 0) + sign * amounts or None
     parts = dict(total or ())
     for part, numbers in amounts.items():
-        summed = [a + times * b for a, b in zip(parts.pop(part, None) or repeat(0), numbers, strict=False)]
-        if summed[0]:
-            parts[part] = summed
+        summed = parts[part] = [*map(add if sign > 0 else sub, parts.get(part) or repeat(0), numbers)]
+        if not summed[0]:
+            del parts[part]
     return parts or None
 
 
@@ -81,11 +81,12 @@ class Table:
         row.append(value)
         self[key] = row
 
-    def add(self, key: str, amounts: Amounts = 1, times: int = 1) -> None:
+    def add(self, key: str, amounts: Amounts = 1, sign: int = 1) -> None:
         """Add to a row that is a sum. No fold may read a sum, so sharing one ties no events together."""
-        watched, self._watch.keys = self._watch.keys, None
-        self[key], self.is_of_sums = plus(self.get(key), amounts, times), True
-        self._watch.keys = watched
+        self.is_of_sums, changes = True, self.changes
+        if key not in changes:
+            changes[key], self._sorted_changes = self._saved and self._saved.get(self._name, key), None
+        changes[key] = plus(changes[key], amounts, sign)
 
     def each(self, start: str = "", stop: str = AFTER_EVERY_KEY, *, backwards: bool = False) -> Iterator[Row]:
         """The rows from `start` up to but not including `stop`, in order of key, read as they are taken."""

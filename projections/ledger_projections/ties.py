@@ -18,10 +18,8 @@ def tie_of(key: str) -> str:
 
 
 def note(tables: Tables, event_id: str, keys: Iterable[str]) -> None:
-    ties = tables[TIES]
-    for key in keys:
-        if not key.endswith(event_id):
-            ties[f"{tie_of(key)}\n{event_id}"] = 1
+    for tie in {tie_of(key) for key in keys if not key.endswith(event_id)}:
+        tables[TIES][f"{tie}\n{event_id}"] = 1
     while tables.watch.scanned:
         tables[TANGLED][tables.watch.scanned.pop()] = 1
 

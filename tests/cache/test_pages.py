@@ -47,7 +47,7 @@ def test_pages_that_were_emptied_are_not_kept(connection):
         tables["open"][f"{number:04}"] = 1
         tables["open"].discard(f"{number - 40:04}")
         saved.save(tables, "a stamp")
-    assert connection.execute("SELECT count(*) FROM pages WHERE name = 'open'").fetchone()[0] <= 4
+    assert connection.execute("SELECT count(*) FROM pages WHERE name = 'open'").fetchone()[0] <= 8
 
 
 def test_a_name_that_is_no_text_finds_nothing(connection):

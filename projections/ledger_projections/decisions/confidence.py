@@ -41,9 +41,9 @@ def _decided(decision: Event[DecisionRecorded]) -> str:
     return _moment(decision.data.timestamp_iso8601, decision.id)
 
 
-def _known(decision: Event[DecisionRecorded], outcome: Event[DecisionCalibrated]) -> str:
+def _known(decided: str, decision: Event[DecisionRecorded], outcome: Event[DecisionCalibrated]) -> str:
     """When it was recorded; but in history that was entered afterwards, by the end of its stated day."""
-    decided, day = _decided(decision), outcome.data.outcome_recorded_on.isoformat()
+    day = outcome.data.outcome_recorded_on.isoformat()
     known = _moment(outcome.recorded_at, outcome.id)
     is_history = decision.recorded_at - decision.data.timestamp_iso8601 > BACKDATED
     if is_history and day >= decided[:10]:
@@ -54,9 +54,9 @@ def _known(decision: Event[DecisionRecorded], outcome: Event[DecisionCalibrated]
 def count(
     state: State, decision: Event[DecisionRecorded], outcome: Event[DecisionCalibrated], credit: float
 ) -> None:
-    agent, stated = decision.data.emitted_by, decision.data.confidence
+    agent, stated, decided = decision.data.emitted_by, decision.data.confidence, _decided(decision)
     state.tables[_RECORDS].add(agent, record_of_one(stated, credit))
-    state.tables[_OUTCOMES][f"{agent}\n{_known(decision, outcome)}"] = [_decided(decision), stated, credit]
+    state.tables[_OUTCOMES][f"{agent}\n{_known(decided, decision, outcome)}"] = [decided, stated, credit]
 
 
 def as_calibrated(state: State, name: str) -> list[tuple[float, float]]:

@@ -6,7 +6,7 @@ around 0. The corrected figure averages over what is still unknown of them, so a
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from math import pi, sqrt
+from math import exp, pi, sqrt
 from typing import Any, NamedTuple
 
 from ledger_events.base import as_percent
@@ -17,6 +17,7 @@ PRIOR_DEVIATION = 0.3
 _BEYOND_CHANCE = 5.991
 _MAX_STEPS = 50
 _GROWTH_BEFORE_REFIT = 1.01
+_LOGITS = {str(percent): logit(percent / 100) for percent in range(101)}
 
 Record = dict[str, list[float]]
 """For each stated percentage, how many such forecasts were resolved and how many came true.
@@ -85,12 +86,14 @@ _NO_CORRECTION = Correction()
 
 def correction_from(record: Record, near: Correction = _NO_CORRECTION) -> Correction:
     """The most probable terms, by Newton's method. It takes fewer steps from a correction that is `near`."""
-    points = [(logit(int(percent) / 100), *record[percent]) for percent in sorted(record, key=int)]
+    points = [(x, *record[percent]) for percent, x in _LOGITS.items() if percent in record]
     prior, shift, stretch = 1 / (PRIOR_DEVIATION * PRIOR_DEVIATION), near.shift, near.stretch
     for _ in range(_MAX_STEPS):
         pull_shift, pull_stretch, a, b, c = -prior * shift, -prior * stretch, prior, 0.0, prior
+        slope = 1 + stretch
         for x, count, came_true in points:
-            chance = expit(shift + (1 + stretch) * x)
+            # `expit`, written out, since this loop is most of a long record's replay.
+            chance = 1 / (1 + exp(-(shift + slope * x)))
             surprise, weight = came_true - count * chance, count * chance * (1 - chance)
             pull_shift, pull_stretch = pull_shift + surprise, pull_stretch + surprise * x
             a, b, c = a + weight, b + weight * x, c + weight * x * x
