@@ -2,6 +2,7 @@
 
 import os
 import sqlite3
+from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -19,13 +20,17 @@ DROP TABLE IF EXISTS rows;
 DROP TABLE IF EXISTS long_values;
 {SCHEMA}"""
 _OPENING_WAIT_SECONDS = 2
+_FEW_PAGES = 100
 _STAMP, _TYPES = "stamp", "types"
 
 
 class Part(Pages):
     """The tables of one fold, with a stamp that says what they were folded from."""
 
-    _read_only = _replacing = False
+    def __init__(self, connection: sqlite3.Connection, number: int) -> None:
+        super().__init__(connection, number)
+        self._read_only = self._replacing = False
+        self._scattered: set[str] = set()
 
     def stamp(self) -> Any:
         """What the saved rows were folded from, if this very code folded them."""
@@ -40,15 +45,24 @@ class Part(Pages):
         self._replacing = True
 
     def save(self, tables: Tables, stamp: Any) -> None:
-        """Keep the changes, unless another process is writing. An unfinished fold has None for its stamp."""
+        """Keep the changes, unless another process is writing."""
+        self._save(tables, stamp, ())
+
+    def save_unfinished(self, tables: Tables) -> None:
+        """Frees the memory of a long fold. A table with random keys waits, or each row would cost a page."""
+        self._save(tables, None, tuple(self._scattered))
+
+    def _save(self, tables: Tables, stamp: Any, waiting: Collection[str]) -> None:
         if self._read_only:
             return
         tables[_STAMP][""] = [code_version(name for name, _ in tables[_TYPES].items()), stamp]
         try:
             if self._replacing:
                 self.clear()
-            for name, table in tables.items():
-                self.change(name, table.changes)
+            for name in tables.keys() - waiting:
+                changes = tables[name].changes
+                if self.change(name, changes) > max(_FEW_PAGES, len(changes) / 4):
+                    self._scattered.add(name)
         except sqlite3.DatabaseError as error:
             if error.sqlite_errorcode & 0xFF not in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_READONLY):
                 raise CacheDamaged from error
@@ -56,7 +70,7 @@ class Part(Pages):
             self._read_only = True
         else:
             self._replacing = False
-            tables.rest_on(self)
+            tables.rest_on(self, but=waiting)
 
 
 class Database:

@@ -62,7 +62,7 @@ def _add(history: History, reader: Reader, deltas: Sequence[log.Delta], saved: P
             history.add(delta.commit, added, removed)
         unsaved += len(added)
         if saved and unsaved >= limit:
-            saved.save(history.tables, None)
+            saved.save_unfinished(history.tables)
             unsaved, limit = 0, FEW_EVENTS_HELD
 
 

@@ -97,9 +97,9 @@ class Pages:
         self._last_read.clear()
         self._connection.execute("DELETE FROM pages WHERE part = ?", (self._part,))
 
-    def change(self, table: str, changes: Mapping[str, Any]) -> None:
-        """None removes a row."""
-        keys, done = sorted(changes), 0
+    def change(self, table: str, changes: Mapping[str, Any]) -> int:
+        """None removes a row. Gives the number of pages that had to be written again."""
+        keys, done, pages = sorted(changes), 0, 0
         while done < len(keys):
             page = self._holding(table, keys[done])
             end = len(keys) if page.stop is None else bisect_left(keys, page.stop, done)
@@ -108,7 +108,8 @@ class Pages:
                 rows = sorted((page.rows | dict(rows)).items())
             self._last_read.pop(table)
             self._write(table, page.start, [row for row in rows if row[1] is not None])
-            done = end
+            done, pages = end, pages + 1
+        return pages
 
     def _write(self, table: str, start: str, rows: list[Row]) -> None:
         if start and not rows:

@@ -59,7 +59,7 @@ def _append(state: State, later: Iterable[AnyEvent], saved: Part | None) -> str:
         state.add(event)
         last_id = event.id
         if saved and count >= MAX_EVENTS_HELD and count % FEW_EVENTS_HELD == 0:
-            saved.save(state.tables, None)
+            saved.save_unfinished(state.tables)
             state.let_go()
     return last_id
 

@@ -5,7 +5,7 @@ cached fold are therefore the same code.
 """
 
 from bisect import bisect_left, insort
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from heapq import merge
 from itertools import islice, repeat
@@ -137,10 +137,11 @@ class Tables(dict[str, Table]):
         self._saved = saved
         self.watch = Watch()
 
-    def rest_on(self, saved: SavedRows) -> None:
-        """Every change so far is among these saved rows now."""
+    def rest_on(self, saved: SavedRows, but: Collection[str] = ()) -> None:
+        """Every change so far is among these saved rows now, but for those of some tables."""
         self._saved = saved
-        self.clear()
+        for name in self.keys() - but:
+            del self[name]
 
     def fork(self) -> "Tables":
         """The same rows, in tables whose rows can be replaced without changing these."""

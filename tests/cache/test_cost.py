@@ -114,8 +114,10 @@ def test_a_fold_that_is_saved_in_stretches_gives_the_same_views(hub, monkeypatch
     for module in ("ledger.cache.state_fold", "ledger.cache.history_fold", "ledger_projections.state"):
         monkeypatch.setattr(f"{module}.MAX_EVENTS_HELD", 37)
         monkeypatch.setattr(f"{module}.FEW_EVENTS_HELD", 11)
+    monkeypatch.setattr("ledger.cache.database._FEW_PAGES", 1)
     monkeypatch.setattr("ledger.cache.reading.MAX_EVENTS_HELD", 37)
     with Ledger.open(hub) as book:
         engine = book._engine
         engine.drop_cache()
         assert engine.read(Snapshot.views) == Snapshot(engine.place, engine.place.tip()).views()
+        assert engine.read(lambda snapshot: len(snapshot.history.tables["requests"].items())) > 600
