@@ -34,7 +34,7 @@ if TYPE_CHECKING:
     from ledger.commands.decisions.submission import SubmissionReceipt
     from ledger.commands.plain import SubjectReceipt
     from ledger.commands.undo import UndoReceipt
-    from ledger.handler.sharing import Synced
+    from ledger.handler.syncing import Synced
     from ledger.operations.rebuilding import Rebuilt
     from ledger.operations.restoring import RestoreReceipt
     from ledger.operations.status import Status
@@ -249,13 +249,9 @@ class Ledger:
 
     def sync(self, remote: str | None = None, *, actor: str | None = None, dry_run: bool = False) -> Synced:
         """Join this clone's branch with the remote's, and push the result."""
-        from ledger.handler.sharing import Sharing
+        from ledger.handler.syncing import sync
 
-        with self._engine.writer() as writer:
-            sharing = Sharing(self._engine, writer, remote, actor and checked_name(actor, "actor"))
-            reply = sharing.sync(dry_run)
-        self._engine.announce(reply.commit if sharing.pulled else None)
-        return reply
+        return sync(self._engine, remote, actor and checked_name(actor, "actor"), dry_run)
 
     @cached_property
     def decisions(self) -> Decisions:

@@ -18,8 +18,9 @@ class Destination:
     def __init__(self, writer: Writer) -> None:
         self.writer = writer
 
-    def attempts(self) -> Iterable[object]:
-        return attempts(patience_seconds(RACING_WAIT_SECONDS), self._longest_pause_seconds)
+    @classmethod
+    def attempts(cls) -> Iterable[object]:
+        return attempts(patience_seconds(RACING_WAIT_SECONDS), cls._longest_pause_seconds)
 
     def tip(self) -> str:
         """The commit to decide on."""

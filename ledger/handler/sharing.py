@@ -2,39 +2,24 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
 from shlex import quote
 from typing import TYPE_CHECKING
 
 from ledger.errors import Busy, Problem, Refused
 from ledger.handler import integrity
 from ledger.handler.destination import RACING_WAIT_SECONDS, Destination
-from ledger.store import commits, events, log, messages, notes, trees
+from ledger.store import commits, log, messages
 from ledger.store.checkout import refuse_if_merging, refuse_if_rebasing, steps_on
 from ledger.store.finding import relocate
 from ledger.store.guard import judge
 from ledger.store.locks import attempts, patience_seconds
 from ledger.store.merge import joined
-from ledger.store.pack import NewObjects
 from ledger.store.remote import Remote
-from ledger.store.side_branch import missing_notes, reverts_left_behind
 from ledger.store.writer import Writer
 from ledger_events.codec import id_in
 
 if TYPE_CHECKING:
     from ledger.handler.engine import Engine
-
-
-@dataclass(frozen=True)
-class Synced:
-    """How many events came or went here (`received`) and on the remote (`sent`)."""
-
-    status: str
-    remote: str
-    commit: str
-    received: int
-    sent: int
-    dry_run: bool = False
 
 
 class Sharing(Destination):
@@ -126,64 +111,6 @@ class Sharing(Destination):
             hint = f"run {steps_on(repo, place.branch, pull)}, then `ledger restore --accept`"
             raise Refused("remote_rewritten", *(Problem(f"event {e} {reason}", hint=hint) for e in purged))
 
-    def sync(self, dry_run: bool) -> Synced:
-        start = integrity.intact_tip(self.writer)
-        if dry_run:
-            self._theirs = self._remote.fetch()
-            return self._summary(start, self._joined(start, self._theirs) if self._theirs else start, dry_run)
-        try:
-            for _ in self.attempts():
-                tip = self._with_notes(self.pull())
-                summary = self._summary(start, tip, dry_run)
-                try:
-                    if self.push(tip):
-                        # Only for this clone's branches, whose user knows what became of them.
-                        for warning in reverts_left_behind(self._place, tip, "refs/heads/"):
-                            self._engine.notify(f"warning: {warning}")
-                        return summary
-                except Refused as refusal:
-                    if refusal.code != "push_refused" or not self._has_only_copies(tip):
-                        raise
-                    self._say_how_to_drop_copies()
-                    return replace(summary, status="up to date" if start == tip else "synced")
-        finally:
-            self._refresh_views()
-        raise Busy("busy", Problem("the remote keeps moving under this sync", hint="try again"))
-
-    def _with_notes(self, tip: str) -> str:
-        """With the code, plain reverts get the notes that `ledger undo` would have left."""
-        place, new = self._place, NewObjects()
-        if not place.is_side_branch or not place.holds_ledger(tip):
-            return tip
-        files: dict[str, trees.Entry] = {}
-        trailers: messages.Trailers = []
-        for note in missing_notes(place, tip, place.trunk_tips()):
-            file, citation = notes.write(place, new, note)
-            files, trailers = files | file, trailers + citation
-        if not files:
-            return tip
-        message = messages.compose("note what was reverted, so that a squash keeps it", (), trailers)
-        draft = commits.draft(place.repo, self._actor, self._engine.now(), message)
-        tree = trees.edited(place.repo, place.repo.tree_of(tip), files, new)
-        noted = self.writer.commit(draft, tree, [tip], new)
-        self.writer.advance_or_give_up(tip, noted)
-        return noted
-
-    def _has_only_copies(self, tip: str) -> bool:
-        """Whether the remote has all that is here, as after its squash or rebase of a pull request."""
-        repo, theirs = self._place.repo, self._theirs
-        if not theirs or repo.tree_of(tip) != repo.tree_of(theirs):
-            return False
-        return not judge(self._place, tip, theirs)
-
-    def _say_how_to_drop_copies(self) -> None:
-        place, name = self._place, self._remote.name
-        steps = steps_on(place.repo, place.branch, f"reset --keep {quote(f'{name}/{place.branch}')}")
-        self._engine.notify(
-            f"warning: {name} refused the push, but already has all of this work under other commit ids\n"
-            f"  hint: to drop your copies of those commits, run {steps}"
-        )
-
     def _refresh_views(self) -> None:
         relocate(place := self._place)
         if place.holds_ledger(tip := place.tip()):
@@ -191,12 +118,3 @@ class Sharing(Destination):
         else:
             problem = place.why_absent(tip)
             self._engine.notify(f"warning: {problem.reason}\n  hint: {problem.hint}")
-
-    def _summary(self, start: str, tip: str, dry_run: bool) -> Synced:
-        there = self._theirs
-        # A new branch of the code starts with events that the remote has on other branches.
-        if there is None and self._place.is_side_branch:
-            there = self._remote.known_part_of(tip)
-        received, sent = (len(events.changed(self._place, side, tip)) for side in (start, there))
-        status = "up to date" if start == tip == self._theirs else "synced"
-        return Synced(status, self._remote.name, tip, received, sent, dry_run)

@@ -6,9 +6,11 @@ import signal
 
 import pytest
 
+from ledger.handler.engine import Engine
 from ledger.store.remote import Remote
 from ledger.store.writer import Writer
 from tests.matches_support import PLAYERS, memo, recording
+from tests.store.project_support import Host
 from tests.store_support import Site, before, die, failure, in_child, numbered, write_program
 from tests.support import Folder, calibration, run
 
@@ -77,6 +79,50 @@ def test_a_commit_of_the_users_during_a_push_is_merged_with_it(hub, pair, monkey
     receipt = pair[0].write(push=True)
     assert (pair[0].ids(), pair[0].git("show", "main:notes.txt")) == ([receipt.event_id], "text")
     pair[0].assert_sound()
+
+
+def lose_a_round(monkeypatch, rival, meanwhile):
+    """The rival gets to the remote first, and `meanwhile` happens before the sync's next round."""
+
+    def push_first():
+        rival()
+        before(monkeypatch, Engine, "writer", meanwhile)
+
+    before(monkeypatch, Remote, "push", push_first)
+
+
+def test_writers_get_in_while_a_sync_waits_for_its_next_round(hub, pair, monkeypatch):
+    ours, written = pair[0], [pair[0].write("ours"), hub.remote.write("theirs")]
+    monkeypatch.setenv("LEDGER_TIMEOUT", "10")
+    lose_a_round(
+        monkeypatch,
+        lambda: written.append(hub.remote.write("rival")),
+        lambda: written.append(Site(ours.path).write("between")),
+    )
+    reply = ours.book.sync()
+    assert (reply.status, reply.received, reply.sent, reply.commit) == ("synced", 2, 2, hub.remote.tip())
+    assert (len(written), ours.ids()) == (4, sorted(each.event_id for each in written))
+    ours.assert_sound()
+
+
+def test_an_event_that_came_and_went_during_a_sync_was_not_received(hub, pair, monkeypatch):
+    pair[0].write("ours")
+    theirs = hub.remote.write("theirs")
+    before(monkeypatch, Remote, "push", lambda: hub.remote.undo(theirs.event_id))
+    reply = pair[0].book.sync()
+    assert (reply.status, reply.received, reply.sent) == ("synced", 0, 1)
+
+
+def test_a_sync_never_pushes_a_branch_that_was_checked_out_between_its_rounds(tmp_path, monkeypatch):
+    host = Host(tmp_path, "records", with_code=True)
+    ours, theirs = host.first, host.clone("theirs")
+    ours.write("ours")
+    lose_a_round(
+        monkeypatch, lambda: theirs.write("rival", push=True), lambda: ours.git("switch", "-c", "private")
+    )
+    error = failure(ours.book.sync)
+    assert (error.exit_code, "private was checked out" in str(error)) == (75, True)
+    assert host.git("branch", "--list", "private") == ""
 
 
 def test_a_remote_that_never_answers_is_not_waited_for_long(hub, pair, monkeypatch):

@@ -1,0 +1,125 @@
+"""`ledger sync`: rounds of fetching, merging and pushing, until no other clone has pushed first."""
+
+from dataclasses import dataclass, replace
+from shlex import quote
+
+from ledger.errors import Busy, Problem, Refused
+from ledger.handler import integrity
+from ledger.handler.engine import Engine
+from ledger.handler.sharing import Sharing
+from ledger.store import commits, events, messages, notes, trees
+from ledger.store.checkout import steps_on
+from ledger.store.guard import judge
+from ledger.store.pack import NewObjects
+from ledger.store.side_branch import missing_notes, reverts_left_behind
+
+
+@dataclass(frozen=True)
+class Synced:
+    """How many events came or went here (`received`) and on the remote (`sent`)."""
+
+    status: str
+    remote: str
+    commit: str
+    received: int
+    sent: int
+    dry_run: bool = False
+
+
+def sync(engine: Engine, remote: str | None, actor: str | None, dry_run: bool) -> Synced:
+    """Between rounds the lock is free, so this clone's writers need not wait out a race for the remote."""
+    branch, received, pulled = None, set[str](), False
+    for _ in _Round.attempts():
+        with engine.writer() as writer:
+            if branch not in (None, engine.place.branch):
+                reason = f"{engine.place.branch} was checked out during the sync of {branch}"
+                raise Busy("busy", Problem(reason, hint="try again on the branch that you want to sync"))
+            branch, this_round = engine.place.branch, _Round(engine, writer, remote, actor)
+            reply = this_round.preview() if dry_run else this_round.run()
+        # An event that one round brought and the next took away has not changed.
+        received ^= this_round.received
+        pulled |= this_round.pulled
+        if reply:
+            engine.announce(reply.commit if pulled else None)
+            return replace(reply, received=len(received), status="synced" if pulled else reply.status)
+    raise Busy("busy", Problem("the remote keeps moving under this sync", hint="try again"))
+
+
+class _Round(Sharing):
+    """`received` has the paths of the events that came or went in this clone."""
+
+    received: frozenset[str] = frozenset()
+
+    def preview(self) -> Synced:
+        start = integrity.intact_tip(self.writer)
+        self._theirs = self._remote.fetch()
+        tip = self._joined(start, self._theirs) if self._theirs else start
+        return replace(self._summary(start, tip), dry_run=True)
+
+    def run(self) -> Synced | None:
+        """None if another clone pushed first."""
+        start = integrity.intact_tip(self.writer)
+        try:
+            tip = self._with_notes(self.pull())
+            return self._pushed(start, tip)
+        finally:
+            self._refresh_views()
+
+    def _pushed(self, start: str, tip: str) -> Synced | None:
+        summary = self._summary(start, tip)
+        try:
+            if not self.push(tip):
+                return None
+        except Refused as refusal:
+            if refusal.code != "push_refused" or not self._has_only_copies(tip):
+                raise
+            self._say_how_to_drop_copies()
+            return replace(summary, status="up to date" if start == tip else "synced")
+        # Only for this clone's branches, whose user knows what became of them.
+        for warning in reverts_left_behind(self._place, tip, "refs/heads/"):
+            self._engine.notify(f"warning: {warning}")
+        return summary
+
+    def _with_notes(self, tip: str) -> str:
+        """With the code, plain reverts get the notes that `ledger undo` would have left."""
+        place, new = self._place, NewObjects()
+        if not place.is_side_branch or not place.holds_ledger(tip):
+            return tip
+        files: dict[str, trees.Entry] = {}
+        trailers: messages.Trailers = []
+        for note in missing_notes(place, tip, place.trunk_tips()):
+            file, citation = notes.write(place, new, note)
+            files, trailers = files | file, trailers + citation
+        if not files:
+            return tip
+        message = messages.compose("note what was reverted, so that a squash keeps it", (), trailers)
+        draft = commits.draft(place.repo, self._actor, self._engine.now(), message)
+        tree = trees.edited(place.repo, place.repo.tree_of(tip), files, new)
+        noted = self.writer.commit(draft, tree, [tip], new)
+        self.writer.advance_or_give_up(tip, noted)
+        return noted
+
+    def _has_only_copies(self, tip: str) -> bool:
+        """Whether the remote has all that is here, as after its squash or rebase of a pull request."""
+        repo, theirs = self._place.repo, self._theirs
+        if not theirs or repo.tree_of(tip) != repo.tree_of(theirs):
+            return False
+        return not judge(self._place, tip, theirs)
+
+    def _say_how_to_drop_copies(self) -> None:
+        place, name = self._place, self._remote.name
+        steps = steps_on(place.repo, place.branch, f"reset --keep {quote(f'{name}/{place.branch}')}")
+        self._engine.notify(
+            f"warning: {name} refused the push, but already has all of this work under other commit ids\n"
+            f"  hint: to drop your copies of those commits, run {steps}"
+        )
+
+    def _summary(self, start: str, tip: str) -> Synced:
+        there = self._theirs
+        # A new branch of the code starts with events that the remote has on other branches.
+        if there is None and self._place.is_side_branch:
+            there = self._remote.known_part_of(tip)
+        self.received = frozenset(events.changed(self._place, start, tip))
+        sent = len(events.changed(self._place, there, tip))
+        status = "up to date" if start == tip == self._theirs else "synced"
+        return Synced(status, self._remote.name, tip, len(self.received), sent)
