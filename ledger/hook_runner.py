@@ -121,7 +121,7 @@ def _where_git_is() -> Path:
 
 def run(action: str, *arguments: str) -> int:
     if action == "probe":
-        from ledger.operations.guarding import PROBE_ANSWER
+        from ledger_hooks.installer import PROBE_ANSWER
 
         _say(PROBE_ANSWER)
         return REFUSED

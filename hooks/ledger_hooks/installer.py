@@ -8,6 +8,7 @@ from pathlib import Path
 SCRIPT = "ledger-hook"
 GUARDS = ("reference-transaction", "pre-receive")
 WORK_TREE_HOOKS = ("prepare-commit-msg", "post-commit", "post-merge", "post-rewrite", "post-checkout")
+PROBE_ANSWER = "git-ledger: the guard is on"
 _SIGNATURE = "# Written by git-ledger"
 
 

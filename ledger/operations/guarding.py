@@ -5,9 +5,7 @@ from dataclasses import dataclass
 
 from ledger.handler.engine import Engine
 from ledger.store.place import Place
-from ledger_hooks.installer import GUARDS, Hook, Installer
-
-PROBE_ANSWER = "git-ledger: the guard is on"
+from ledger_hooks.installer import GUARDS, PROBE_ANSWER, Hook, Installer
 
 
 @dataclass(frozen=True)
