@@ -59,8 +59,12 @@ def revert(shop: Workshop) -> Iterator[Result]:
 
 
 def verify(shop: Workshop) -> Iterator[Result]:
-    folder = shop.shared(Kind(LARGE))
+    """Every outcome of the generated decisions is under review, and both audits list them all."""
+    yield _audits(shop.shared(Kind(LARGE)), f"{LARGE:,}")
+    yield _audits(shop.private(Kind(LARGE, subject="questions")), f"{LARGE:,} with nothing under review")
 
+
+def _audits(folder: Path, label: str) -> Result:
     def audit(*options: str) -> float:
         ms, reply = timed(ledger, folder, "verify", *options)
         require(reply["ok"] and reply["commit"] == tip(folder), "verify did not pass the tip")
@@ -72,7 +76,7 @@ def verify(shop: Workshop) -> Iterator[Result]:
 
     # The full audit goes first, since only a clone that has passed one can skip the history.
     theirs, ours = medians_ms(3, audit, since)
-    yield Result(f"`ledger verify --since HEAD~1` / a full `verify`, at {LARGE:,}", ours, theirs, "ms", 0.2)
+    return Result(f"`ledger verify --since HEAD~1` / a full `verify`, at {label}", ours, theirs, "ms", 0.2)
 
 
 def rebase(shop: Workshop) -> Iterator[Result]:
