@@ -34,7 +34,7 @@ if TYPE_CHECKING:
     from ledger.commands.decisions.submission import SubmissionReceipt
     from ledger.commands.plain import SubjectReceipt
     from ledger.commands.undo import UndoReceipt
-    from ledger.handler.syncing import Synced
+    from ledger.handler.sharing import Synced
     from ledger.operations.rebuilding import Rebuilt
     from ledger.operations.restoring import RestoreReceipt
     from ledger.operations.status import Status

@@ -39,7 +39,7 @@ from ledger.commands.studies.requests import StudyRequest
 from ledger.commands.transaction import Receipt
 from ledger.commands.undo import UndoReceipt
 from ledger.errors import Busy, LedgerError, Problem, Refused, Unusable
-from ledger.handler.syncing import Synced
+from ledger.handler.sharing import Synced
 from ledger.operations.guarding import HookStatus
 from ledger.operations.logs import FeedEntry, Log, LogFilters
 from ledger.operations.rebuilding import Rebuilt

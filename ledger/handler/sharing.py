@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from shlex import quote
 from typing import TYPE_CHECKING
 
@@ -22,8 +23,20 @@ if TYPE_CHECKING:
     from ledger.handler.engine import Engine
 
 
+@dataclass(frozen=True)
+class Synced:
+    """How many events came or went here (`received`) and on the remote (`sent`)."""
+
+    status: str
+    remote: str
+    commit: str
+    received: int
+    sent: int
+    dry_run: bool = False
+
+
 class Sharing(Destination):
-    """Exists only under the writers' lock."""
+    """Exists only under the writers' lock. `pulled` is the last commit to which a pull moved the branch."""
 
     is_remote = True
     _longest_pause_seconds = 1
@@ -35,7 +48,7 @@ class Sharing(Destination):
         self._engine, self._place, self._actor = engine, engine.place, actor
         self._remote = Remote(engine.place, remote)
         self._theirs: str | None = None
-        self.pulled = False
+        self.pulled: str | None = None
 
     def tip(self) -> str:
         before = super().tip()
@@ -55,6 +68,7 @@ class Sharing(Destination):
 
     def pull(self) -> str:
         """Take in what the remote has, and return the new tip."""
+        self.refuse_if_switched()
         refuse_if_rebasing(self._place.repo, self._place.ref)
         refuse_if_merging(self._place.repo, self._place.ref)
         self._theirs = self._remote.fetch()
@@ -62,14 +76,24 @@ class Sharing(Destination):
 
     def push(self, commit: str) -> bool:
         """False if another machine pushed first."""
-        return commit == self._theirs or self._remote.push(commit, self._theirs)
+        if commit == self._theirs:
+            return True
+        self.refuse_if_switched()
+        return self._remote.push(commit, self._theirs)
+
+    def refuse_if_switched(self) -> None:
+        """With the code, the place follows `git switch`, and one branch's commits are not for another."""
+        begun_on, now = self._remote.branch, self._place.branch
+        if now != begun_on:
+            reason = f"the branch changed from {begun_on} to {now} before it was pushed"
+            raise Busy("busy", Problem(reason, hint="try again on the branch that you mean"))
 
     def take_in(self, theirs: str) -> str:
         for _ in attempts(patience_seconds(RACING_WAIT_SECONDS)):
             ours = integrity.intact_tip(self.writer)
             both = self._joined(ours, theirs)
             if both == ours or self.writer.advance(ours, both):
-                self.pulled |= both != ours
+                self.pulled = self.pulled if both == ours else both
                 relocate(self._place)
                 return both
         raise Busy("busy", Problem("the branch keeps moving under this sync", hint="try again"))

@@ -1,12 +1,14 @@
 """`ledger sync`: rounds of fetching, merging and pushing, until no other clone has pushed first."""
 
-from dataclasses import dataclass, replace
+from dataclasses import replace
+from functools import reduce
+from operator import xor
 from shlex import quote
 
-from ledger.errors import Busy, Problem, Refused
+from ledger.errors import Busy, LedgerError, Problem, Refused
 from ledger.handler import integrity
 from ledger.handler.engine import Engine
-from ledger.handler.sharing import Sharing
+from ledger.handler.sharing import Sharing, Synced
 from ledger.store import commits, events, messages, notes, trees
 from ledger.store.checkout import steps_on
 from ledger.store.guard import judge
@@ -14,34 +16,31 @@ from ledger.store.pack import NewObjects
 from ledger.store.side_branch import missing_notes, reverts_left_behind
 
 
-@dataclass(frozen=True)
-class Synced:
-    """How many events came or went here (`received`) and on the remote (`sent`)."""
-
-    status: str
-    remote: str
-    commit: str
-    received: int
-    sent: int
-    dry_run: bool = False
-
-
 def sync(engine: Engine, remote: str | None, actor: str | None, dry_run: bool) -> Synced:
+    rounds: list[_Round] = []
+    try:
+        reply = _until_pushed(engine, rounds, remote, actor, dry_run)
+    except LedgerError:
+        # What was pulled stays.
+        engine.announce(next((each.pulled for each in reversed(rounds) if each.pulled), None))
+        raise
+    pulled = any(each.pulled for each in rounds)
+    engine.announce(reply.commit if pulled else None)
+    # An event that one round brought and the next took away has not changed.
+    received = reduce(xor, (each.received for each in rounds))
+    return replace(reply, received=len(received), status="synced" if pulled else reply.status)
+
+
+def _until_pushed(
+    engine: Engine, rounds: list["_Round"], remote: str | None, actor: str | None, dry_run: bool
+) -> Synced:
     """Between rounds the lock is free, so this clone's writers need not wait out a race for the remote."""
-    branch, received, pulled = None, set[str](), False
     for _ in _Round.attempts():
         with engine.writer() as writer:
-            if branch not in (None, engine.place.branch):
-                reason = f"{engine.place.branch} was checked out during the sync of {branch}"
-                raise Busy("busy", Problem(reason, hint="try again on the branch that you want to sync"))
-            branch, this_round = engine.place.branch, _Round(engine, writer, remote, actor)
-            reply = this_round.preview() if dry_run else this_round.run()
-        # An event that one round brought and the next took away has not changed.
-        received ^= this_round.received
-        pulled |= this_round.pulled
-        if reply:
-            engine.announce(reply.commit if pulled else None)
-            return replace(reply, received=len(received), status="synced" if pulled else reply.status)
+            rounds.append(this_round := _Round(engine, writer, remote, actor))
+            rounds[0].refuse_if_switched()
+            if reply := this_round.preview() if dry_run else this_round.run():
+                return reply
     raise Busy("busy", Problem("the remote keeps moving under this sync", hint="try again"))
 
 
@@ -92,6 +91,7 @@ class _Round(Sharing):
             files, trailers = files | file, trailers + citation
         if not files:
             return tip
+        self.refuse_if_switched()
         message = messages.compose("note what was reverted, so that a squash keeps it", (), trailers)
         draft = commits.draft(place.repo, self._actor, self._engine.now(), message)
         tree = trees.edited(place.repo, place.repo.tree_of(tip), files, new)

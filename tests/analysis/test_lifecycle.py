@@ -1,5 +1,6 @@
 from ledger import Ledger
 from tests.analyses_support import answer, hooks, install, log_to, logged, meta_inputs, run_own, step_of
+from tests.store_support import failure, write_program
 from tests.support import decision
 
 
@@ -52,6 +53,18 @@ def test_after_commit_hears_of_an_undo_a_restore_and_a_sync(book, here, tmp_path
     commits.append(book.restore().commit)
     book.restore()
     assert [told["commit"] for told in logged(tmp_path / "log")] == commits
+
+
+def test_after_commit_hears_of_what_a_failed_sync_has_pulled(book, here, tmp_path):
+    here.git("clone", "--bare", ".", tmp_path / "hub.git")
+    here.git("remote", "add", "origin", tmp_path / "hub.git")
+    with Ledger.open(tmp_path / "hub.git") as hub:
+        hub.analyses.add_knowledge({"title": "T", "text": "x", "source": "s", "tier": 1})
+    book.submit(decision())
+    hooks(book, after_commit=log_to(tmp_path / "log"))
+    write_program(tmp_path / "hub.git/hooks/pre-receive", "exit 1")
+    assert failure(book.sync).code == "push_refused"
+    assert [told["commit"] for told in logged(tmp_path / "log")] == [here.git("rev-parse", "HEAD").strip()]
 
 
 def test_a_hook_that_writes_does_not_loop_and_one_that_fails_only_warns(book, capsys):

@@ -3,10 +3,13 @@
 import random
 import re
 import signal
+import time
+from types import SimpleNamespace
 
 import pytest
 
 from ledger.handler.engine import Engine
+from ledger.store import locks
 from ledger.store.remote import Remote
 from ledger.store.writer import Writer
 from tests.matches_support import PLAYERS, memo, recording
@@ -121,8 +124,35 @@ def test_a_sync_never_pushes_a_branch_that_was_checked_out_between_its_rounds(tm
         monkeypatch, lambda: theirs.write("rival", push=True), lambda: ours.git("switch", "-c", "private")
     )
     error = failure(ours.book.sync)
-    assert (error.exit_code, "private was checked out" in str(error)) == (75, True)
+    assert (error.exit_code, "changed from main to private" in str(error)) == (75, True)
     assert host.git("branch", "--list", "private") == ""
+
+
+@pytest.mark.parametrize("command", ["sync", "write"])
+def test_a_switch_during_a_fetch_sends_no_commit_to_the_other_branch(tmp_path, monkeypatch, command):
+    host = Host(tmp_path, "records", with_code=True)
+    ours, heads = host.first, host.git("for-each-ref")
+    written = ours.write("ours")
+    before(monkeypatch, Remote, "fetch", lambda: ours.git("switch", "-c", "private"))
+    error = failure(ours.book.sync) if command == "sync" else failure(ours.write, "new", push=True)
+    assert (error.exit_code, "changed from main to private" in str(error)) == (75, True)
+    assert (host.git("for-each-ref"), ours.ids()) == (heads, [written.event_id])
+    ours.git("switch", "main")
+    assert ours.book.sync().sent == 1
+
+
+def test_a_sync_whose_first_round_outlasts_its_patience_still_tries_again(hub, pair, monkeypatch):
+    pair[0].write("ours")
+    monkeypatch.setenv("LEDGER_TIMEOUT", "10")
+    real = time.monotonic
+
+    def win_an_hour_later():
+        hub.remote.write("rival")
+        monkeypatch.setattr(locks, "time", SimpleNamespace(monotonic=lambda: real() + 3600, sleep=time.sleep))
+
+    before(monkeypatch, Remote, "push", win_an_hour_later)
+    reply = pair[0].book.sync()
+    assert (reply.received, reply.sent) == (1, 1)
 
 
 def test_a_remote_that_never_answers_is_not_waited_for_long(hub, pair, monkeypatch):
