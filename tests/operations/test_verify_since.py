@@ -211,6 +211,8 @@ def test_no_record_is_left_where_the_verdict_can_change_without_a_commit(site):
 
 
 def test_the_record_lapses_when_a_commit_that_a_revert_names_goes(site):
+    # A recent git would pack the copy after a commit, and `git prune` takes only loose objects.
+    site.git("config", "maintenance.auto", "false")
     old = site.write()
     copy = site.git("commit-tree", "-p", "HEAD~", "-m", "Before a rebase", "HEAD^{tree}")
     by_hand(site, site.file_of(old).unlink, f"Revert\n\nThis reverts commit {copy}.")
