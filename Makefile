@@ -24,7 +24,7 @@ lint: install
 	$(call lint_with,$(BIN))
 
 test: lint
-	$(BIN)/pytest --numprocesses auto
+	$(BIN)/pytest --numprocesses auto --dist worksteal
 
 slow-test: install
 	$(BIN)/pytest --numprocesses auto -m slow

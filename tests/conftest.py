@@ -16,6 +16,12 @@ settings.register_profile(
 settings.load_profile("quick")
 
 
+@pytest.hookimpl(wrapper=True, optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """One more than there are cores, since tests often wait for the disk."""
+    return (yield) + 1
+
+
 @pytest.fixture(scope="session")
 def real_environment():
     """The user's own, in which pip finds its settings."""
