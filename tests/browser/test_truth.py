@@ -45,6 +45,7 @@ def test_a_replaced_sheet_and_an_overruled_batch_say_what_took_their_place(page,
         assert f"**superseded by:** {successor}" in here.view("undo-recipes.md")
 
 
+@pytest.mark.browser
 def test_a_second_report_shows_through_the_cache(page, show, book, here, tmp_path):
     book.submit([decision(), decision(recommendation="START another")])
     book.submit(calibration())
@@ -72,6 +73,7 @@ def test_a_data_file_that_fails_is_not_taken_for_an_empty_one(page, visit, book,
         expect(page.get_by_role("alert")).to_contain_text("Could not load")
 
 
+@pytest.mark.browser
 def test_the_centre_of_each_dot_leads_to_its_own_decisions_on_a_phone(page, show, book):
     days = [date(2026, 5, 1) + timedelta(number) for number in (0, 1, 2, 3, 60)]
     book.submit([decision(timestamp_iso8601=f"{day}T08:00:00Z", will_verify_on="2026-08-01") for day in days])
@@ -142,6 +144,7 @@ def test_numbers_are_as_recorded_and_text_stays_text(page, show, book):
     expect(page.locator(".tag.good")).to_have_count(0)
 
 
+@pytest.mark.browser
 def test_a_row_says_its_fate_and_people_have_names(page, show, book):
     ruled = rule_a_batch(book)
     week = Source("week.csv", csv_file(row(date="6.1.26", time="1:00")).content)
@@ -168,6 +171,7 @@ def test_search_finds_other_names_and_commits_but_nothing_inside_a_hash(page, sh
         expect(page.get_by_role("status")).to_have_text(f"{count} of 2 duels")
 
 
+@pytest.mark.browser
 def test_columns_sort_and_back_returns_to_the_same_place(page, show, book):
     book.submit([decision(recommendation=f"START {n}", confidence=(1 + n * 7 % 99) / 100) for n in range(99)])
     show("decisions.html")
@@ -201,6 +205,7 @@ def test_a_question_leads_from_the_leaderboard_to_each_forecast(page, show, book
     expect(standing(page)).to_contain_text("updated")
 
 
+@pytest.mark.browser
 def test_a_named_league_has_its_disputes_bands_and_head_to_head(page, show, book):
     memo = {"title": "Skill", "rationale": "Doubles.", "signed_off_by": ["operator"]}
     book.memos.ratify({**memo, "parameters": {"ladder": {"model": "skill"}}}, league="foos")

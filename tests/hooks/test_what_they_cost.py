@@ -63,6 +63,7 @@ def test_a_push_is_judged_once_and_that_lets_no_other_move_through(hub):
     assert "was dropped" in hub.remote.try_git("update-ref", "refs/heads/main", "main~").stderr
 
 
+@pytest.mark.slow
 def test_a_rebase_declares_a_restore_that_is_folded_into_a_revert(site):
     first, second = site.write(), site.write()
     site.git("revert", "--no-edit", first.commit)

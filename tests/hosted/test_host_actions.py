@@ -10,7 +10,9 @@ def who_acted(site):
     return sorted((entry.action, entry.actor) for entry in site.book.audit.log().entries)
 
 
-@pytest.mark.parametrize("way", WAYS)
+@pytest.mark.parametrize(
+    "way", [pytest.param(way, marks=() if way == "squash" else pytest.mark.slow) for way in WAYS]
+)
 def test_writes_and_undos_are_merged_and_then_reverted_by_the_button(host, way):
     old = host.founder.write(actor="ann", push=True)
     author, reader = host.clone("author", hooks=True), host.clone("reader")

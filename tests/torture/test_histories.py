@@ -6,7 +6,10 @@ from tests.torture.histories.model import Broken
 from tests.torture.histories.team import Team
 
 
-@pytest.mark.parametrize("placement", PLACEMENTS)
+@pytest.mark.parametrize(
+    "placement",
+    [pytest.param(each, marks=() if each == "with code" else pytest.mark.slow) for each in PLACEMENTS],
+)
 def test_a_short_random_history_breaks_no_promise(tmp_path, placement):
     assert Team(tmp_path, placement, seed=1, clones_with_hooks=1).work(20)["acknowledged"] >= 2
 

@@ -5,7 +5,9 @@ from tests.torture import clones, kills, reverts
 from tests.torture.checks import FAULTS, Journal, tally
 
 
-@pytest.mark.parametrize(("scenario", "size"), [(reverts, 3), (kills, 40), (clones, 4)])
+@pytest.mark.parametrize(
+    ("scenario", "size"), [(reverts, 3), (kills, 40), pytest.param(clones, 4, marks=pytest.mark.slow)]
+)
 def test_a_small_torture_breaks_no_promise(tmp_path, scenario, size):
     counts = scenario.run(tmp_path, size, seed=1)
     assert counts["acknowledged"] >= 3
