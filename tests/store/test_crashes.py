@@ -66,6 +66,7 @@ def test_a_kill_at_each_step_leaves_the_event_wholly_there_or_wholly_absent(anyw
         if step % 3 == 0:
             assert anywhere.write(key, key=key).status == ("duplicate" if landed else "appended")
     assert (outcomes, anywhere.warnings) == ({0, 1}, [])
+    anywhere.wait_for("repacking")
     assert len([*anywhere.git_dir.glob("objects/pack/*.pack")]) == len(
         [*anywhere.git_dir.glob("objects/pack/*.idx")]
     )
