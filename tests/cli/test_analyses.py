@@ -103,6 +103,7 @@ def test_the_example_runs_from_its_folder_once_trusted(here):
     assert [gate["status"] for gate in report["gates"]] == ["passed"] * 7
 
 
+@pytest.mark.slow
 def test_a_revert_removes_the_report_and_a_rebuild_runs_nothing(book, here, tmp_path):
     runs = tmp_path / "runs"
     install(book, {"a": ["sh", "-c", f'echo run >> {runs}; exec "$@"', "sh", *answer()]})

@@ -32,6 +32,7 @@ def test_a_revert_of_several_commits_at_once(site):
     site.assert_sound()
 
 
+@pytest.mark.slow
 def test_a_revert_of_a_large_batch_in_a_subfolder(tmp_path):
     site = Site.new(tmp_path, "subfolder", hooks=True)
     batch = site.batch(25)

@@ -71,6 +71,7 @@ def test_a_word_stays_where_it_is_required_or_one_of_the_choices():
     assert as_meant(given, schema) == given
 
 
+@pytest.mark.slow
 def test_a_subset_is_small_and_its_lists_are_brief(book, here):
     book.submit(decision())
     with connected(book, "--tools", "forecasting", "--tools", "search,memos,log", "--operator") as agent:

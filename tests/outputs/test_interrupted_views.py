@@ -116,7 +116,7 @@ def each_stop(path, change, fault):
     ],
 )
 @pytest.mark.parametrize("fault", [kill, full_disk, size_limit])
-@pytest.mark.parametrize("change", [patches, everything])
+@pytest.mark.parametrize("change", [patches, pytest.param(everything, marks=pytest.mark.slow)])
 def test_a_refresh_stopped_anywhere_leaves_nothing_to_set_aside(tmp_path, change, fault, emptied):
     for views in each_stop(tmp_path, change, fault):
         # A record that is emptied while the other is torn leaves nothing to go by.
@@ -138,7 +138,7 @@ def test_a_recovery_that_is_stopped_too_leaves_nothing_to_set_aside(tmp_path):
 
 
 @pytest.mark.parametrize("fault", [kill, size_limit])
-@pytest.mark.parametrize("change", [patches, everything])
+@pytest.mark.parametrize("change", [patches, pytest.param(everything, marks=pytest.mark.slow)])
 def test_an_edit_after_a_stopped_refresh_is_kept(tmp_path, change, fault):
     for views in each_stop(tmp_path, change, fault):
         log, board = views.folder / "log.md", views.folder / "board.md"

@@ -113,6 +113,7 @@ def test_a_hub_and_a_clone_without_it_say_so_keep_its_events_and_go_on(team, tmp
     assert upgraded.views() == team.views()
 
 
+@pytest.mark.slow
 def test_a_retry_that_two_offline_clones_recorded_counts_once(team, tmp_path, site_packages):
     Machine(tmp_path, site_packages).ledger("clone", "team", "other")
     other = Machine(tmp_path / "other", site_packages)

@@ -84,6 +84,7 @@ def test_code_in_the_repository_is_never_a_subject(team, site_packages):
     assert run(sys.executable, "-c", as_library, cwd=team.path).stdout.split() == ["acme_incidents"]
 
 
+@pytest.mark.slow
 def test_a_newcomers_mistake_in_a_command_is_named_and_writes_nothing(team):
     tip = team.git("rev-parse", "HEAD")
     prefixing = '    service: Annotated[str, AfterValidator(lambda name: "the " + name)]\n'

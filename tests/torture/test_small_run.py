@@ -6,7 +6,12 @@ from tests.torture.checks import FAULTS, Journal, tally
 
 
 @pytest.mark.parametrize(
-    ("scenario", "size"), [(reverts, 3), (kills, 40), pytest.param(clones, 4, marks=pytest.mark.slow)]
+    ("scenario", "size"),
+    [
+        (kills, 40),
+        pytest.param(reverts, 3, marks=pytest.mark.slow),
+        pytest.param(clones, 4, marks=pytest.mark.slow),
+    ],
 )
 def test_a_small_torture_breaks_no_promise(tmp_path, scenario, size):
     counts = scenario.run(tmp_path, size, seed=1)
