@@ -41,11 +41,15 @@ def test_after_commit_hears_of_any_commit_once_trusted(book, tmp_path, capsys):
     assert (told["commit"], told["events"][0]["type"]) == (reply.commit, "decision.recorded")
 
 
-def test_after_commit_hears_of_an_undo_a_restore_and_a_sync(book, here, tmp_path):
-    here.git("clone", "--bare", ".", tmp_path / "hub.git")
-    here.git("remote", "add", "origin", tmp_path / "hub.git")
-    with Ledger.open(tmp_path / "hub.git") as hub:
+def add_remote_with_news(here, path):
+    here.git("clone", "--bare", ".", path)
+    here.git("remote", "add", "origin", path)
+    with Ledger.open(path) as hub:
         hub.analyses.add_knowledge({"title": "T", "text": "x", "source": "s", "tier": 1})
+
+
+def test_after_commit_hears_of_an_undo_a_restore_and_a_sync(book, here, tmp_path):
+    add_remote_with_news(here, tmp_path / "hub.git")
     first = book.submit(decision())
     hooks(book, after_commit=log_to(tmp_path / "log"))
     commits = [book.sync().commit, book.undo(first.decision_id, reason="wrong").commit]
@@ -56,10 +60,7 @@ def test_after_commit_hears_of_an_undo_a_restore_and_a_sync(book, here, tmp_path
 
 
 def test_after_commit_hears_of_what_a_failed_sync_has_pulled(book, here, tmp_path):
-    here.git("clone", "--bare", ".", tmp_path / "hub.git")
-    here.git("remote", "add", "origin", tmp_path / "hub.git")
-    with Ledger.open(tmp_path / "hub.git") as hub:
-        hub.analyses.add_knowledge({"title": "T", "text": "x", "source": "s", "tier": 1})
+    add_remote_with_news(here, tmp_path / "hub.git")
     book.submit(decision())
     hooks(book, after_commit=log_to(tmp_path / "log"))
     write_program(tmp_path / "hub.git/hooks/pre-receive", "exit 1")
